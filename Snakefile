@@ -19,6 +19,7 @@ include: "rules/trained.smk"
 include: "rules/senses.smk"
 include: "rules/similarity.smk"
 include: "rules/report.smk"
+include: "rules/check.smk"
 
 
 rule all:

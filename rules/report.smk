@@ -62,21 +62,6 @@ if not Path(ResultPaths.input_check).exists():
         localrule: True
 
 
-rule check:
-    """Parse, clean and count, with no training."""
-    input:
-        settings=rules.overview.output.settings,
-    log:
-        "results/logs/check.log",
-    localrule: True
-    conda:
-        ENVIRONMENT
-    params:
-        **encode_params(dictionary=CONFIG.dictionary, cleaning=CONFIG.cleaning),
-    shell:
-        build_command("check")
-
-
 rule hash_inputs:
     input:
         sources=[ensure_provenance_marker(), *(identity.path for identity in RUN_INPUTS.values() if identity.is_url)],

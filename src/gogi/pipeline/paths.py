@@ -8,8 +8,10 @@ from gogi.cache.downloads.urls import get_local_path
 class ResultPaths:
     senses = "results/dictionary/senses.parquet"
     edges = "results/dictionary/edges.parquet"
+    unsampled_senses = "results/dictionary/unsampled.parquet"  # those that `dictionary.headwords` excludes
     cleaned_senses = "results/cleaned/{setting}/senses.parquet"
     edit_counts = "results/cleaned/{setting}/edits.parquet"
+    leaks = "results/cleaned/{setting}/leaks.parquet"
     tokens = "results/cleaned/{setting}/tokens.parquet"
     vocabulary = "results/cleaned/{setting}/vocabulary.parquet"
     transformer_vectors = "results/cleaned/{setting}/transformer.safetensors"
