@@ -52,6 +52,8 @@ rule parse:
     output:
         senses=ResultPaths.senses,
         edges=ResultPaths.edges,
+        unsampled_senses=ResultPaths.unsampled_senses,
+        unread="results/dictionary/unread.csv",
         source_config="results/dictionary/source.json",
     log:
         "results/logs/parse.log",

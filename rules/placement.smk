@@ -19,6 +19,8 @@ rule parse_placement:
     output:
         senses="results/placement/senses.parquet",
         edges="results/placement/edges.parquet",
+        unsampled_senses="results/placement/unsampled.parquet",
+        unread="results/placement/unread.csv",
         source_config="results/placement/source.json",
     log:
         "results/logs/parse_placement.log",

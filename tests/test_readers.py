@@ -13,7 +13,8 @@ import gogi
 from gogi import GogiError
 from gogi.config.model import DictionaryConfig
 from gogi.config.registry import READERS, ReaderEntry
-from gogi.dictionary.load import read_dictionary, sample_headwords
+from gogi.dictionary.load import read_dictionary
+from gogi.dictionary.sampling import sample_headwords
 
 XML = """\
 <?xml version="1.0" encoding="Shift_JIS"?>

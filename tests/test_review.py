@@ -16,7 +16,7 @@ from wn import lmf
 import gogi
 from gogi.cli import main
 from gogi.config.model import DictionaryConfig
-from gogi.dictionary.load import read_dictionary
+from gogi.dictionary.load import read_dictionary, select_sample
 from gogi.dictionary.tables import write_edges, write_senses
 from gogi.inference.audit import Finding
 from gogi.review.session import ConflictError, get_finding_key
@@ -36,7 +36,8 @@ MERGE_RIPSAW = Finding("duplicate", "ripsaw", "saw", 1, "")
 def parse_source(directory, name, format_name, **options):
     """Write what the workflow's `parse` writes."""
     config = DictionaryConfig(format=format_name, language="en", path=directory / name, **options)
-    write_senses(directory / "results/dictionary/senses.parquet", dictionary := read_dictionary(config))
+    dictionary = select_sample(read_dictionary(config), config)
+    write_senses(directory / "results/dictionary/senses.parquet", dictionary)
     write_edges(directory / "results/dictionary/edges.parquet", dictionary.edges)
     (directory / "results/dictionary/source.json").write_text(config.model_dump_json())
     return gogi.load_review(directory / "results")

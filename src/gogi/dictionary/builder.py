@@ -8,7 +8,8 @@ from pathlib import Path
 
 from gogi import progress
 from gogi.dictionary import notation
-from gogi.dictionary.model import Dictionary, Edge, Sense
+from gogi.dictionary.model import Dictionary, Edge, Sense, UnreadItem
+from gogi.dictionary.unread import UNREAD_LINE
 from gogi.errors import GogiError
 from gogi.io.text_files import compose_accents, normalize_characters
 
@@ -24,7 +25,7 @@ class DictionaryBuilder:
     def __init__(self) -> None:
         self.senses: dict[str, Sense] = {}
         self.excluded_counts = Counter[str]()
-        self.unread_line_count = 0
+        self.unread_items: list[UnreadItem] = []
         self._locations: dict[str, SourceLocation] = {}
         self._edges: dict[Edge, SourceLocation] = {}
 
@@ -63,6 +64,15 @@ class DictionaryBuilder:
         """Add an edge from `child_id` to `parent_id`, parsed at `location`. A duplicate edge is ignored."""
         self._edges.setdefault(Edge(child_id, parent_id), location)
 
+    def add_unread_line(self, text: str, location: SourceLocation) -> None:
+        """Record that the line `text` at `location` belongs to no entry."""
+        self.unread_items.append(UnreadItem(UNREAD_LINE, str(location[0]), location[1], text=text.strip()))
+
+    def add_excluded_item(self, description: str, location: SourceLocation, text: str = "") -> None:
+        """Count an item under the plural `description`, and record its `location` and a `text` that identifies it."""
+        self.excluded_counts[description] += 1
+        self.unread_items.append(UnreadItem(description, str(location[0]), location[1], text=text))
+
     def build_dictionary(self, path: Path, format_hint: str) -> Dictionary:
         """Validate and return the dictionary read from `path`. `format_hint` describes the format in errors.
 
@@ -85,7 +95,11 @@ class DictionaryBuilder:
             location = self._edges[Edge(*cycle[:2])]
             raise GogiError(f"the parent ids form a cycle ({cycle_text}). Change one of them.", *location) from None
         return Dictionary(
-            list(self.senses.values()), list(self._edges), self.unread_line_count, dict(self.excluded_counts)
+            senses=list(self.senses.values()),
+            edges=list(self._edges),
+            unread_lines=sum(item.kind == UNREAD_LINE for item in self.unread_items),
+            left_out=dict(self.excluded_counts),
+            unread_items=self.unread_items,
         )
 
 

@@ -1,17 +1,17 @@
 """Reads a dictionary with the registered reader of its format."""
 
-import hashlib
 from dataclasses import replace
 
 from gogi.cache.downloads.urls import get_local_path
 from gogi.config.model import DictionaryConfig
 from gogi.config.registry import READERS, import_target
 from gogi.dictionary.model import Dictionary
+from gogi.dictionary.sampling import sample_headwords
 from gogi.errors import GogiError
 
 
 def read_dictionary(config: DictionaryConfig) -> Dictionary:
-    """Return the dictionary that `config` describes, with its edges sampled if `config.headwords` is set.
+    """Return the whole dictionary that `config` describes. `select_sample` applies `config.headwords`.
 
     The reader is imported dynamically, so that no reader's code is part of another reader's cache key.
 
@@ -23,15 +23,18 @@ def read_dictionary(config: DictionaryConfig) -> Dictionary:
         raise GogiError(f"the {config.format} format requires a path. Set `dictionary.path`.")
     reader = import_target(READERS[config.format].target)
     dictionary: Dictionary = reader(path, config)
-    return sample_headwords(dictionary, config.headwords) if config.headwords else dictionary
+    return dictionary
 
 
-def sample_headwords(dictionary: Dictionary, sample_size: int) -> Dictionary:
-    """Return `dictionary` with all its senses, but only the edges of `sample_size` parent headwords.
+def select_sample(dictionary: Dictionary, config: DictionaryConfig) -> Dictionary:
+    """Return the sample of `config.headwords` from `dictionary`, which `config` describes, or else all of it.
 
-    The sample is deterministic: headwords are ordered by their hash.
+    The sampled senses do not depend on `config.graph`, because tasks that ignore that key share them.
     """
-    headword_by_id = {sense.sense_id: sense.headword for sense in dictionary.senses}
-    candidates = {headword_by_id[edge.parent] for edge in dictionary.edges}
-    sampled = set(sorted(candidates, key=lambda word: hashlib.sha256(word.encode()).digest())[:sample_size])
-    return replace(dictionary, edges=[edge for edge in dictionary.edges if headword_by_id[edge.parent] in sampled])
+    if not config.headwords:
+        return dictionary
+    if not (config.format == "wordnet" and config.graph):
+        return sample_headwords(dictionary, config.headwords)
+    sample = sample_headwords(read_dictionary(config.model_copy(update={"graph": []})), config.headwords)
+    graph_edges = set(dictionary.edges)
+    return replace(sample, edges=[edge for edge in sample.edges if edge in graph_edges])

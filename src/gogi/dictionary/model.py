@@ -43,6 +43,16 @@ class Link(NamedTuple):
 Edges = Sequence[Edge | Link]
 
 
+class UnreadItem(NamedTuple):
+    """A part of the source that a reader could not read, or excluded. An unknown field is empty."""
+
+    kind: str  # "unread line", "unclosed bracket", or a key of `Dictionary.left_out`
+    file: str = ""
+    line: int | None = None
+    sense_id: str = ""
+    text: str = ""
+
+
 @dataclass(frozen=True)
 class Dictionary:
     """The senses and edges of a dictionary, with counts of the input that the reader skipped."""
@@ -51,3 +61,5 @@ class Dictionary:
     edges: Edges
     unread_lines: int = 0
     left_out: dict[str, int] = field(default_factory=dict)  # the number of excluded items, by description
+    # The unread lines, and the excluded items whose location the reader knows.
+    unread_items: list[UnreadItem] = field(default_factory=list, compare=False, repr=False)

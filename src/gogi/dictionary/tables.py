@@ -3,15 +3,14 @@
 from collections.abc import Container
 from pathlib import Path
 
-from gogi.dictionary import notation
 from gogi.dictionary.model import Conventions, Dictionary, Edge, Edges, Link, Sense
 from gogi.io.formats import read_columns, read_metadata, write_table
 
 _COLUMNS = ("sense_id", "headword", "reading", "spellings", "definition")
 
 
-def write_senses(path: Path, dictionary: Dictionary) -> None:
-    """Write the senses of `dictionary` to `path`, with its conventions and counts as metadata."""
+def write_senses(path: Path, dictionary: Dictionary, **counts: int) -> None:
+    """Write the senses of `dictionary` to `path`, with its conventions, its counts and `counts` as metadata."""
     senses = dictionary.senses
     write_table(
         path,
@@ -20,7 +19,7 @@ def write_senses(path: Path, dictionary: Dictionary) -> None:
         senses=len(senses),
         unread_lines=dictionary.unread_lines,
         left_out=dictionary.left_out,
-        unclosed_brackets=sum(notation.scan_brackets(sense.definition)[1] for sense in senses),
+        **counts,
     )
 
 

@@ -46,7 +46,7 @@ def read_gcide(path: Path, options: DictionaryConfig) -> Dictionary:
     """
     builder, conventions, child_counts = DictionaryBuilder(), Conventions(options.language), Counter[str]()
     for lines in _split_entries(path, builder):
-        for node in _parse_nodes(lines, builder.excluded_counts):
+        for node in _parse_nodes(lines, path, builder):
             # Numbered by position, as the printed numbers can repeat.
             id_prefix = f"{node.parent.sense_id}." if node.parent else f"{node.headword}:"
             child_counts[id_prefix] += 1
@@ -75,12 +75,12 @@ def _split_entries(path: Path, builder: DictionaryBuilder) -> Iterator[list[tupl
         elif entry and not is_unindented:
             entry.append((line_number, line.rstrip()))
         elif line.strip():
-            builder.unread_line_count += 1  # the preface, and lists of words with no definition
+            builder.add_unread_line(line, (path, line_number))  # the preface, and lists of words with no definition
         can_start_entry = bool(is_unindented and "\\" not in line) or not line.strip()
     yield from filter(None, [entry])
 
 
-def _parse_nodes(lines: list[tuple[int, str]], excluded_counts: Counter[str]) -> list[_Node]:
+def _parse_nodes(lines: list[tuple[int, str]], path: Path, builder: DictionaryBuilder) -> list[_Node]:
     """Return the nodes of the entry's tree and of one tree per phrase, with parents before their children."""
     heading_line_count = count_heading_lines([line.strip() for _, line in lines])
     heading = " ".join(line.strip() for _, line in lines[:heading_line_count])
@@ -100,7 +100,8 @@ def _parse_nodes(lines: list[tuple[int, str]], excluded_counts: Counter[str]) ->
             letter_parent = nodes[-1] if marker[1] else letter_parent
             block, text = nodes[-1].text, text[marker.end() :]
         elif marker:
-            excluded_counts["numbered or lettered lines inside a note, a quotation or another sense"] += 1
+            description = "numbered or lettered lines inside a note, a quotation or another sense"
+            builder.add_excluded_item(description, (path, line_number), text)
         elif (
             starts_block
             and indent == _SENSE_INDENT

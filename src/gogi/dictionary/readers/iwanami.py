@@ -40,5 +40,5 @@ def read_iwanami(path: Path, options: DictionaryConfig) -> Dictionary:
         elif line and (entry or _SENSE_ID_PREFIX.match(line)):
             raise GogiError(f"can't read {line[:40]!r}. Each line must be {_FORMAT_HINT}.", *location)
         elif line:
-            builder.unread_line_count += 1  # a title above the first entry
+            builder.add_unread_line(line, location)  # a title above the first entry
     return builder.build_dictionary(path, f"in `iwanami`, each line is {_FORMAT_HINT}")

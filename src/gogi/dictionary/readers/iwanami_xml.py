@@ -75,7 +75,7 @@ def _add_entry(builder: IwanamiBuilder, entry: Element, language: str, file: Pat
             raise GogiError(f"can't read the senseid {raw_id!r}. Write it as in 00544.0.1.0.", file)
         definitions.append(("-".join(str(int(level or 0)) for level in match.groups()), _extract_text(sense, (), file)))
     if not definitions:
-        builder.excluded_counts["entries with no <sense>"] += 1
+        builder.add_excluded_item("entries with no <sense>", location, " ".join("".join(entry.itertext()).split()))
         return
     # Text outside the <sense> elements, such as the part of speech, belongs to the root sense.
     root_id = definitions[0][0].rsplit("-", 3)[0] + "-0-0-0"

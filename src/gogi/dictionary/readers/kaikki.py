@@ -85,13 +85,14 @@ def read_kaikki(path: Path, options: DictionaryConfig) -> Dictionary:
         location = (path, line_number)
         key = _parse_record(_EntryKey, text, location)
         if normalize_header(key.lang_code or "") != language or not key.word:
+            # Only counted: a multilingual file has millions of these.
             builder.excluded_counts["entries of other languages, and redirects"] += 1
             continue
         entry = _parse_record(_Entry, text, location)
         if entry.pos == "romanization":
-            builder.excluded_counts["romanizations"] += 1
+            builder.add_excluded_item("romanizations", location, entry.word)
         elif entry.pos == "character":
-            builder.excluded_counts["entries for characters and spellings"] += 1
+            builder.add_excluded_item("entries for characters and spellings", location, entry.word)
             for sense in entry.senses:
                 for reference in sense.form_of:
                     kanji_spellings[normalize_whitespace(reference.word)].append(entry.word)
@@ -128,7 +129,7 @@ def _add_entry(builder: DictionaryBuilder, entry: _Entry, root_id: str, location
     child_counts = Counter[str]()
     for sense in entry.senses:
         if not (glosses := [normalize_whitespace(gloss) for gloss in sense.glosses if gloss.strip()]):
-            builder.excluded_counts["senses with no gloss"] += 1
+            builder.add_excluded_item("senses with no gloss", location, entry.word)
             continue
         parent_suffix = ""
         for level, gloss in enumerate(glosses, 1):

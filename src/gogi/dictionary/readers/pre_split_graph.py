@@ -41,7 +41,8 @@ def read_pre_split_graph(directory: Path, language: str) -> Dictionary:
             head, relation, tail = triple = tuple(map(_normalize_name, cells))
             first_link = links.setdefault(triple, Link(head, tail, relation, partition))
             if first_link.part != partition:
-                builder.excluded_counts[f"{partition} triples that are also in {first_link.part}"] += 1
+                description = f"{partition} triples that are also in {first_link.part}"
+                builder.add_excluded_item(description, (file, line), " ".join(triple))
             entities.setdefault(head, (file, line))
             entities.setdefault(tail, (file, line))
         if len(links) == previous_count:

@@ -41,7 +41,8 @@ def read_taxonomy(directory: Path, options: DictionaryConfig) -> Dictionary:
     parents = defaultdict(list)
     for edge in taxonomy.edges:
         parents[edge.child].append(edge.parent)
-    senses, links, excluded_counts = [], list[Link](), builder.excluded_counts
+    senses = []
+    links: list[Link] = []
     for sense in taxonomy.senses:
         partition = partitions[sense.sense_id]
         ancestors = _find_training_ancestors(sense.sense_id, parents, partitions)
@@ -49,8 +50,9 @@ def read_taxonomy(directory: Path, options: DictionaryConfig) -> Dictionary:
             senses.append(sense)
             links += [Link(sense.sense_id, ancestor, HYPERNYM, partition) for ancestor in ancestors]
         else:
-            excluded_counts[f"{partition} nodes with no ancestor in train"] += 1
-    return Dictionary(senses, links, left_out=dict(excluded_counts))
+            location = (terms_file, lines_by_id[sense.sense_id])
+            builder.add_excluded_item(f"{partition} nodes with no ancestor in train", location, sense.headword)
+    return Dictionary(senses, links, left_out=dict(builder.excluded_counts), unread_items=builder.unread_items)
 
 
 def _find_file(directory: Path, suffix: str) -> Path:

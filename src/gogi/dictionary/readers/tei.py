@@ -64,17 +64,17 @@ class _EntryReader:
         has_own_text = bool(_list_meanings(entry, outer.conventions.language))
         subentries = list(_iterate_subentries(entry))
         if not base.headword and (senses or has_own_text):
-            self._builder.excluded_counts["entries with no headword"] += 1
+            self._exclude_element(entry, "entries with no headword")
         elif senses or has_own_text:
             self._headword_counts[base.headword] += 1
             entry_id = f"{base.headword}:{self._headword_counts[base.headword]}"
             if len(senses) == 1 and not has_own_text:  # the entry adds only its labels
-                self._count_empty_senses(entry)
+                self._exclude_empty_senses(entry)
                 self._add_sense(senses[0], base, entry_id, "", _format_labels(entry))
             else:
                 self._add_sense(entry, base, entry_id, "")
         elif not any(not _list_spellings(subentry) or entry.tag in _GROUP_TAGS for subentry in subentries):
-            self._builder.excluded_counts["entries with no definition or translation"] += 1
+            self._exclude_element(entry, "entries with no definition or translation")
         for subentry in subentries:
             self.add_entry(subentry, base)
 
@@ -86,14 +86,19 @@ class _EntryReader:
         definition = labels + _format_labels(element) + body
         location = self._file, int(element.attrib[LINE_ATTRIBUTE])
         self._builder.add_sense(base._replace(sense_id=sense_id, definition=definition), location, parent_id)
-        self._count_empty_senses(element)
+        self._exclude_empty_senses(element)
         for number, child in enumerate(_list_children(element, {"sense"}), 1):
             if _has_meaning(child):
                 self._add_sense(child, base, f"{sense_id}.{number}", sense_id)
 
-    def _count_empty_senses(self, element: Element) -> None:
-        if count := sum(not _has_meaning(sense) for sense in _list_children(element, {"sense"})):
-            self._builder.excluded_counts["senses with no definition or translation"] += count
+    def _exclude_empty_senses(self, element: Element) -> None:
+        for sense in _list_children(element, {"sense"}):
+            if not _has_meaning(sense):
+                self._exclude_element(sense, "senses with no definition or translation")
+
+    def _exclude_element(self, element: Element, description: str) -> None:
+        location = self._file, int(element.attrib[LINE_ATTRIBUTE])
+        self._builder.add_excluded_item(description, location, " ".join(" ".join(element.itertext()).split()))
 
 
 def _list_children(element: Element, tags: set[str]) -> list[Element]:
