@@ -14,6 +14,7 @@ rule complete_models:
     input:
         scores=rules.score_tables.output.hierarchy,
         senses=ResultPaths.senses,
+        unsampled_senses=ResultPaths.unsampled_senses,
         common_ranks=COMMON_RANKS.values(),
         model_files=sorted({path for files in PLAN.models for path in files.paths}),
     output:
@@ -68,6 +69,7 @@ if PLAN.placement_vectors:
             weights=rules.fit_reranker.output.weights,
             candidates=rules.fit_reranker.output.senses,
             senses=ResultPaths.senses,
+            unsampled_senses=ResultPaths.unsampled_senses,
             encoder_model=rules.complete_models.output.best_manifest if PLAN.experiments else [],
         output:
             manifest="results/model/model.json",

@@ -79,6 +79,7 @@ rule hold_out_examples:
 use rule clean as clean_wsd with:
     input:
         senses=rules.hold_out_examples.output.remainder,
+        unsampled_senses=get_setting_lookup_inputs,
         edges=ResultPaths.edges,
     output:
         cleaned_senses="results/wsd/settings/{setting}/senses.parquet",

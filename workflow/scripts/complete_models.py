@@ -12,12 +12,13 @@ from gogi.pipeline.stage import run_stage
 def main(
     scores: Input[Path],
     senses: Input[Path],
+    unsampled_senses: Input[Path],
     models: tuple[ModelFiles, ...],
     common_ranks: dict[str, Path],
     config: Config,
     best_manifest: Output[Path],
 ) -> None:
-    complete_model_directories(models, scores, senses, config, common_ranks, best_manifest.parent)
+    complete_model_directories(models, scores, senses, unsampled_senses, config, common_ranks, best_manifest.parent)
 
 
 if __name__ == "__main__":

@@ -14,12 +14,20 @@ def main(
     weights: Input[Path],
     candidates: Input[Path],
     senses: Input[Path],
+    unsampled_senses: Input[Path],
     encoder_model: Input[Path | None],
     config: Config,
     manifest: Output[Path],
 ) -> None:
     complete_reranker_directory(
-        read_selection(selection), weights, candidates, senses, bool(encoder_model), config, manifest.parent
+        read_selection(selection),
+        weights,
+        candidates,
+        senses,
+        unsampled_senses,
+        bool(encoder_model),
+        config,
+        manifest.parent,
     )
 
 

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from gogi.cleaning.load_edit import load_edit
+from gogi.cleaning.lookup import SenseLookup, build_lookup
 from gogi.cleaning.settings import EditPipeline
 from gogi.dictionary.model import Edges, Sense
 
@@ -18,17 +19,25 @@ class CleaningResult:
     changes: dict[str, list[tuple[Sense, str | None]]]
 
 
-def apply_edits(senses: Sequence[Sense], edit_pipeline: EditPipeline, retain_dropped: bool = False) -> CleaningResult:
+def apply_edits(
+    senses: Sequence[Sense],
+    edit_pipeline: EditPipeline,
+    retain_dropped: bool = False,
+    lookup: SenseLookup | None = None,
+) -> CleaningResult:
     """Apply `edit_pipeline` to `senses` in order, and return the resulting senses and each edit's changes.
 
-    With `retain_dropped`, a sense that an edit would drop is passed to the next edit unchanged.
+    With `retain_dropped`, a sense that an edit would drop is passed to the next edit unchanged. `lookup` is for
+    the edits that take one, and by default holds `senses`.
 
     Raises:
         GogiError: a Python edit fails to load, raises an exception or returns an invalid value.
     """
+    if lookup is None:
+        lookup = build_lookup(senses)
     current_senses, changes = list(senses), {}
     for name, custom_edit in edit_pipeline.items():
-        edit = load_edit(name, custom_edit)
+        edit = load_edit(name, custom_edit, lookup)
         edited_senses, edit_changes = [], []
         for sense in current_senses:
             text = edit(sense)

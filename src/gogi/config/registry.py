@@ -76,6 +76,7 @@ TASKS = {
 # ② and ③ need. Each is the function of that name in the module of that name in gogi.cleaning.edits.
 BUILT_IN_EDITS = (
     "drop_label_only",
+    "resolve_references",
     "strip_labels",
     "strip_categories",
     "strip_notes",

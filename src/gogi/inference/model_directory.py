@@ -22,6 +22,7 @@ MANIFEST_FILE, WEIGHTS_FILE = "model.json", "model.safetensors"
 TEXTS_FILE, TRIPLES_FILE = "texts.parquet", "triples.parquet"
 VECTORS_FILE, TRANSFORMER_FILE = "vectors.safetensors", "transformer.safetensors"
 SENSES_FILE = "senses.parquet"
+LOOKUP_FILES = ("lookup.parquet", "lookup_unsampled.parquet")  # the senses that the edits can look up
 RERANKER = "reranker"
 _SENSE_MODEL_FILES = (WEIGHTS_FILE, TRIPLES_FILE, TEXTS_FILE, VECTORS_FILE, TRANSFORMER_FILE)  # as in ModelFiles
 
@@ -37,6 +38,7 @@ class ModelManifest(BaseModel):
     conventions: Conventions
     edits: EditPipeline
     python_edits: dict[str, str]  # the digest of each one's code
+    lookup_sha256: dict[str, str] = {}  # by name in LOOKUP_FILES; empty if no edit takes a lookup
     tokenizer: TokenizerConfig
     headwords_in_text: bool
     encoder_directory: Literal["encoder"] | None = None  # in a reranker, the model that supplies its sense vectors
@@ -73,6 +75,21 @@ def check_weights(directory: Path, expected_sha256: str) -> None:
         )
 
 
+def list_lookup_files(directory: Path, manifest: ModelManifest) -> list[Path]:
+    """Return the sense tables in `directory` for the lookup of the model's edits, if they take one.
+
+    Raises:
+        GogiError: a table is missing, or differs from the one that `manifest` records.
+    """
+    paths = [directory / name for name in LOOKUP_FILES if name in manifest.lookup_sha256]
+    for path in paths:
+        if not path.is_file() or compute_content_hash(path) != manifest.lookup_sha256[path.name]:
+            raise GogiError(
+                "this file is missing, or does not match `lookup_sha256` in model.json. Copy the directory again.", path
+            )
+    return paths
+
+
 def list_model_files(directory: Path, manifest: ModelManifest) -> ModelFiles:
     weights, triples, texts, vectors, transformer = (directory / name for name in _SENSE_MODEL_FILES)
     return ModelFiles(manifest.labels, weights, triples, texts, vectors, transformer if transformer.exists() else None)
@@ -88,7 +105,7 @@ def write_model_directory(directory: Path, sources: Mapping[str, Path | None], m
     directory.mkdir(parents=True, exist_ok=True)
     if not manifest.encoder_directory:
         shutil.rmtree(directory / "encoder", ignore_errors=True)
-    for name in (*_SENSE_MODEL_FILES, SENSES_FILE):
+    for name in (*_SENSE_MODEL_FILES, SENSES_FILE, *LOOKUP_FILES):
         if (source := sources.get(name)) != directory / name:
             (directory / name).unlink(missing_ok=True)
             if source:

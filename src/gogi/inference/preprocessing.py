@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from gogi.cleaning.clean import apply_edits
 from gogi.cleaning.load_edit import compute_edit_digest
+from gogi.cleaning.lookup import SenseLookup
 from gogi.cleaning.settings import EditPipeline
 from gogi.config.model import Config
 from gogi.config.registry import BUILT_IN_EDITS
@@ -23,7 +24,8 @@ class HeadwordIgnoredWarning(UserWarning):
 
 
 class TextPreprocessor:
-    def __init__(self, manifest: ModelManifest, config: Config) -> None:
+    def __init__(self, manifest: ModelManifest, config: Config, lookup: SenseLookup) -> None:
+        self._lookup = lookup
         self.manifest, self.tokenizer = manifest, manifest.tokenizer
         self.edit_pipeline = _resolve_trusted_edits(manifest, config)
         if self.tokenizer.dicdir and config.tokenizer.dicdir and not self.tokenizer.dicdir.is_dir():
@@ -31,7 +33,7 @@ class TextPreprocessor:
 
     def build_texts(self, definitions: Sequence[str | Sense]) -> list[SenseText]:
         senses = [item if isinstance(item, Sense) else self._parse_sense(item) for item in definitions]
-        cleaned_senses = apply_edits(senses, self.edit_pipeline, retain_dropped=True).senses
+        cleaned_senses = apply_edits(senses, self.edit_pipeline, retain_dropped=True, lookup=self._lookup).senses
         return list(build_sense_texts(cleaned_senses, self.tokenizer, self.manifest.headwords_in_text))
 
     def _parse_sense(self, line: str) -> Sense:

@@ -8,12 +8,19 @@ import numpy as np
 
 from gogi import progress
 from gogi.arrays import FloatArray
+from gogi.cleaning.lookup import build_lookup
 from gogi.config.model import Config
 from gogi.dictionary.model import Sense
 from gogi.dictionary.triples import HYPERNYM
 from gogi.embeddings.transformer.source import EncoderSource
 from gogi.errors import GogiError
-from gogi.inference.model_directory import RERANKER, check_weights, list_model_files, read_model_manifest
+from gogi.inference.model_directory import (
+    RERANKER,
+    check_weights,
+    list_lookup_files,
+    list_model_files,
+    read_model_manifest,
+)
 from gogi.inference.predictor import Parent, Predictor
 from gogi.inference.preprocessing import TextPreprocessor
 from gogi.text.token_tables import SenseText
@@ -29,7 +36,8 @@ class TrainedModel:
         """
         self.directory, self.manifest, self._config = directory, read_model_manifest(directory), config
         check_weights(directory, self.manifest.weights_sha256)
-        self._preprocessor = TextPreprocessor(self.manifest, config)
+        lookup = build_lookup([], *list_lookup_files(directory, self.manifest))
+        self._preprocessor = TextPreprocessor(self.manifest, config, lookup)
         self._predictor = self._load_predictor(encoder_source)
 
     @property

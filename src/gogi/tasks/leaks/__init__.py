@@ -1,0 +1,1 @@
+"""The leak check: whether an edit reveals the answer of a task, or cannot run on a new sense."""
