@@ -65,7 +65,7 @@ hierarchy: # predicting a sense's parent and children (Ishii and Sasaki)
   models: [conve] # conve | dual; [] skips the hierarchy task
   splits: [triple] # triple (the paper's split, which leaks inverse triples into training) | edge | headword
   split_seed: 0
-  seeds: [0] # training seeds, which do not affect the split; a verdict needs at least three
+  seeds: [0] # each seed has its own word vectors and training, on one split; a verdict needs at least three
   # The validation queries that select epochs and models.
   # disjoint excludes those that are also test queries; paper uses all of them, as the paper does.
   selection: disjoint
@@ -114,14 +114,16 @@ hierarchy: # predicting a sense's parent and children (Ishii and Sasaki)
     encoder_weight: 0.3 # the weight of the encodings' cosine similarity, relative to the feature score
   export: true # write the best model's vector for every sense to results/embeddings/
 
-placement: # predicting each sense's parent by cross-validation, which answers "which cleaning helps?"
+placement: # predicting each sense's parent, by cross-validation
   folds: 5 # 0 skips the placement task
+  fold_seed: 0 # the seed of the folds, and of each fold's fit
   vectors: [] # names from vectors.run; [] uses the first
 
 wsd: # word sense disambiguation: choosing the sense of a word in a sentence
   # examples (the dictionary's own example sentences), or {name, path} of a .data.xml file; [] skips the wsd task
   datasets: [examples]
   train: null # semcor, or a .data.xml file; null trains on the examples
+  fold_seed: 0 # the seed of the folds of lemmas, and of each fold's fit
 
 transformer: # a pretrained encoder whose vectors add features to placement, wsd, search and similarity
   name: null # its Hugging Face name or its directory

@@ -37,6 +37,8 @@ RUN.limit_cores()
 wildcard_constraints:
     **dict.fromkeys(["setting", "graph", "vectors", "split", "dataset", "lexicon"], "[^/]+"),
     seed=r"\d+",
+    replicate=r"\d+",
+    purpose="fold|seed",
     shard=r"\d+",
     model="|".join(MODELS),
 

@@ -66,7 +66,7 @@ for model_type, entry in MODELS.items():
         input:
             triples=PLAN.bind_graph(ResultPaths.triples),
             tokens=ResultPaths.tokens,
-            vectors=ResultPaths.word_vectors,
+            vectors=lambda wildcards: PLAN.get_seed_vectors(wildcards.vectors, int(wildcards.seed)),
             transformer_vectors=[ResultPaths.transformer_vectors] if TRANSFORMER else [],
             initial_weights=PLAN.bind_graph(rules.train_init.output[0]) if entry.starts_from_init else [],
             checks=ancient(ResultPaths.input_check),
@@ -167,6 +167,11 @@ MODEL_PAIRS = {
     for setting, base in PLAN.bases.items()
     if base in PLAN.settings and PLAN.graph_by_setting[base] != PLAN.graph_by_setting[setting]
 }
+CONTROL_RANK_FILES = [
+    label_path(f"{ResultPaths.model_directory}/ranks.parquet", model=name, **key._asdict())
+    for key in PLAN.control_experiments
+    for name in HIERARCHY.models
+]
 COMMON_RANKS = {setting: ResultPaths.common_ranks.format(setting=setting) for setting in MODEL_PAIRS}
 
 
@@ -199,11 +204,14 @@ rule rerank:
 
 rule hierarchy_effects:
     input:
+        [file["path"] for file in CONTROL_RANK_FILES],
+        scores=rules.score_tables.output.hierarchy,
         ranks=rules.score_tables.output.ranks,
         common_ranks=COMMON_RANKS.values(),
         tokens=TOKENS.values(),
     output:
         effects="results/comparisons/effects.parquet",
+        controls="results/comparisons/controls.parquet",
     log:
         "results/logs/hierarchy_effects.log",
     benchmark:
@@ -216,6 +224,13 @@ rule hierarchy_effects:
         mem_mb=scale_resource(1000, 100),
         runtime=scale_resource(10, 0.2),
     params:
-        **encode_params(tokens=TOKENS, common_ranks=COMMON_RANKS, bases=PLAN.bases, models=HIERARCHY.models),
+        **encode_params(
+            tokens=TOKENS,
+            common_ranks=COMMON_RANKS,
+            control_files=CONTROL_RANK_FILES,
+            bases=PLAN.bases,
+            control_base=PLAN.control_base,
+            models=HIERARCHY.models,
+        ),
     shell:
         build_command("hierarchy_effects")

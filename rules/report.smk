@@ -88,12 +88,12 @@ rule hash_inputs:
         build_command("hash_inputs")
 
 
-EFFECT_FILES = [
-    label_path(str(path), task=task)
-    for task, path in [
-        ("placement", rules.placement_tables.output.effects),
-        ("wsd", rules.wsd_tables.output.effects),
-        ("hierarchy", rules.hierarchy_effects.output.effects),
+TASK_RESULTS = [
+    (task, str(outputs.effects), str(outputs.controls))
+    for task, outputs in [
+        ("placement", rules.placement_tables.output),
+        ("wsd", rules.wsd_tables.output),
+        ("hierarchy", rules.hierarchy_effects.output),
     ]
     if task in PLAN.tasks
 ]
@@ -101,13 +101,17 @@ EFFECT_FILES = [
 
 rule effects:
     input:
-        [file["path"] for file in EFFECT_FILES],
+        [path for _, *paths in TASK_RESULTS for path in paths],
+        LEAK_FILES.values(),
     output:
         effects=add_to_report("results/tables/effects.parquet", "effects", "Scores"),
+        controls="results/tables/controls.parquet",
+        recommendation=ResultPaths.recommendation,
     log:
         "results/logs/effects.log",
     benchmark:
         "results/timings/effects.tsv"
+    priority: 900
     localrule: True
     conda:
         ENVIRONMENT
@@ -116,7 +120,7 @@ rule effects:
         mem_mb=scale_resource(1000),
         runtime=scale_resource(10),
     params:
-        **encode_params(effect_files=EFFECT_FILES),
+        **encode_params(tasks=TASK_RESULTS, bases=PLAN.bases, leak_files=LEAK_FILES),
     shell:
         build_command("effects")
 

@@ -13,6 +13,7 @@ rule complete_models:
     """The hard-linked files are not outputs: Snakemake would touch them, and outdate the dependents of the originals."""
     input:
         scores=rules.score_tables.output.hierarchy,
+        recommendation=ResultPaths.recommendation,
         senses=ResultPaths.senses,
         unsampled_senses=ResultPaths.unsampled_senses,
         common_ranks=COMMON_RANKS.values(),
@@ -65,7 +66,7 @@ if PLAN.placement_vectors:
 
     rule complete_reranker:
         input:
-            selection=rules.placement_tables.output.selection,
+            selection=rules.select_reranker.output.selection,
             weights=rules.fit_reranker.output.weights,
             candidates=rules.fit_reranker.output.senses,
             senses=ResultPaths.senses,

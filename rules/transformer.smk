@@ -101,3 +101,15 @@ rule encode_placement_texts:
         **encode_params(device=CONFIG.device),
     shell:
         build_command("encode_placement_texts")
+
+
+use rule encode_placement_texts as encode_placement_queries with:
+    input:
+        texts=ResultPaths.placement_queries,
+        encoder=[ResultPaths.transformer_manifest],
+    output:
+        vectors=ResultPaths.placement_query_vectors,
+    log:
+        "results/logs/encode_placement_queries/{setting}.log",
+    benchmark:
+        "results/timings/encode_placement_queries/{setting}.tsv"

@@ -1,6 +1,8 @@
 # Reads   results/corpus/, and pretrained vectors
 # Writes  results/vectors/, results/tables/coverage.parquet
 
+from gogi.evaluation.replicates import derive_seed
+
 PRETRAINED = PLAN.pretrained_vectors
 PRETRAINING_SHARDS = {
     "fasttext": expand(rules.tokenize_shard.output.tokens, shard=SHARDS),
@@ -27,6 +29,16 @@ VECTOR_SOURCES = {
     )
     for name, vectors in PRETRAINED.items()
 }
+PRETRAINING_ARGUMENTS = {
+    "memory_mb": lambda wildcards: CONFIG.corpus.memory_mb if wildcards.vectors == "glove" else None,
+    "counting_code": lambda wildcards: COUNTING_DIGESTS.get(wildcards.vectors),
+    "plugins": lambda wildcards: [PRETRAINERS[wildcards.vectors]],
+}
+
+
+def get_replicate_config(wildcards):
+    config = getattr(CONFIG.vectors, wildcards.vectors)
+    return config.model_copy(update={"seed": derive_seed(config.seed, int(wildcards.replicate))})
 
 
 rule pretrain:
@@ -52,12 +64,27 @@ rule pretrain:
     params:
         **encode_params(
             config=lambda wildcards: getattr(CONFIG.vectors, wildcards.vectors),
-            memory_mb=lambda wildcards: CONFIG.corpus.memory_mb if wildcards.vectors == "glove" else None,
-            counting_code=lambda wildcards: COUNTING_DIGESTS.get(wildcards.vectors),
-            plugins=lambda wildcards: [PRETRAINERS[wildcards.vectors]],
+            keep_subwords=True,
+            **PRETRAINING_ARGUMENTS,
         ),
     shell:
         build_command("pretrain")
+
+
+# Another pretraining, for a fold or for a hierarchy seed. Only the latter's models read subword vectors.
+use rule pretrain as pretrain_replicate with:
+    output:
+        word_vectors=ResultPaths.replicate_vectors,
+    log:
+        "results/logs/pretrain_replicate/{vectors}/{purpose}-{replicate}.log",
+    benchmark:
+        "results/timings/pretrain_replicate/{vectors}/{purpose}-{replicate}.tsv"
+    params:
+        **encode_params(
+            config=get_replicate_config,
+            keep_subwords=lambda wildcards: wildcards.purpose == "seed",
+            **PRETRAINING_ARGUMENTS,
+        ),
 
 
 rule import_vectors:

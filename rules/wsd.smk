@@ -124,6 +124,7 @@ rule train_wsd:
         senses=WSD_SENSES,
         complete_senses=WSD_COMPLETE_SENSES,
         vectors=ResultPaths.word_vectors,
+        replicate_vectors=lambda wildcards: PLAN.list_fold_vectors(wildcards.vectors),
         encoder=TRANSFORMER_MANIFESTS,
         checks=ancient(ResultPaths.input_check),
         coverage=COVERAGE_CHECKS,
@@ -145,6 +146,7 @@ rule train_wsd:
     params:
         **encode_params(
             files=WSD_FILES,
+            fold_seed=CONFIG.wsd.fold_seed,
             fine_tune=CONFIG.transformer.fine_tune,
             device=TRANSFORMER_DEVICE,
             plugins=[WSD_TRANSFORMER_TRAINER] if WSD_TRANSFORMER else [],
@@ -198,8 +200,8 @@ rule score_ewise:
 
 WSD_PREDICTION_FILES = [
     label_path(rules.train_wsd.output.predictions, setting=setting, vectors=CONFIG.vectors.run[0], seed=seed)
-    for setting in PLAN.settings
-    for seed in WSD_SEEDS
+    for setting in [*PLAN.settings, *PLAN.control_settings]
+    for seed in (WSD_SEEDS if setting in PLAN.settings else WSD_SEEDS[:1])
 ] + [
     label_path(rules.score_ewise.output.predictions, setting=setting, seed=EWISE_LABELS["seed"])
     for setting in PLAN.settings
@@ -220,7 +222,7 @@ rule wsd_tables:
         predictions="results/tables/wsd_predictions.parquet",
         datasets="results/tables/wsd_datasets.parquet",
         effects="results/wsd/effects.parquet",
-        selection="results/wsd/selection.txt",
+        controls="results/wsd/controls.parquet",
     log:
         "results/logs/wsd_tables.log",
     benchmark:
@@ -238,6 +240,8 @@ rule wsd_tables:
             prediction_files=WSD_PREDICTION_FILES,
             senses_by_setting=WSD_SENSES_BY_SETTING,
             bases=PLAN.bases,
+            control_base=PLAN.control_base,
+            fold_seed=CONFIG.wsd.fold_seed,
             is_stochastic=CONFIG.is_wsd_stochastic,
         ),
     shell:
@@ -248,7 +252,7 @@ rule complete_wsd_model:
     input:
         WSD_WEIGHTS.values(),
         PLAN.map_settings(ResultPaths.cleaned_senses).values(),
-        selection=rules.wsd_tables.output.selection,
+        recommendation=ResultPaths.recommendation,
         inventory=WSD_FILES["inventory"],
         vectors=ResultPaths.word_vectors.format(**WSD_MODEL_LABELS),
         encoder=TRANSFORMER_MANIFESTS,

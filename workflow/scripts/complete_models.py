@@ -4,6 +4,7 @@ from pathlib import Path
 
 from gogi.config.model import Config
 from gogi.inference.model_completion import complete_model_directories
+from gogi.io.formats import read_metadata
 from gogi.models.model_files import ModelFiles
 from gogi.pipeline.arguments import Input, Output
 from gogi.pipeline.stage import run_stage
@@ -11,6 +12,7 @@ from gogi.pipeline.stage import run_stage
 
 def main(
     scores: Input[Path],
+    recommendation: Input[Path],
     senses: Input[Path],
     unsampled_senses: Input[Path],
     models: tuple[ModelFiles, ...],
@@ -18,7 +20,10 @@ def main(
     config: Config,
     best_manifest: Output[Path],
 ) -> None:
-    complete_model_directories(models, scores, senses, unsampled_senses, config, common_ranks, best_manifest.parent)
+    usable_settings = read_metadata(recommendation)["usable_settings"]["hierarchy"]
+    complete_model_directories(
+        models, usable_settings, scores, senses, unsampled_senses, config, common_ranks, best_manifest.parent
+    )
 
 
 if __name__ == "__main__":

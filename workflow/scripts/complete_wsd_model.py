@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from gogi.embeddings.transformer.source import read_encoder_manifest
+from gogi.evaluation.conclusions import read_task_setting
 from gogi.inference.wsd_completion import complete_wsd_directory
 from gogi.inference.wsd_directory import TransformerRecord
 from gogi.pipeline.arguments import Input, Output
@@ -10,7 +11,7 @@ from gogi.pipeline.stage import run_stage
 
 
 def main(
-    selection: Input[Path],
+    recommendation: Input[Path],
     inventory: Input[Path],
     vectors: Input[Path],
     encoder: Input[Path | None],
@@ -20,7 +21,8 @@ def main(
     transformer_name: list[str],
     manifest: Output[Path],
 ) -> None:
-    setting, record = selection.read_text("utf-8"), None
+    setting = read_task_setting(recommendation, "wsd")
+    record = None
     if encoder:
         source = read_encoder_manifest(encoder)
         record = TransformerRecord(name=transformer_name[0], revision=source.revision, digest=source.digest)

@@ -26,15 +26,17 @@ def main(
     device: str = "cpu",
     threads: int = 1,
 ) -> None:
+    from gogi.tasks.placement.dataset import read_placement_data
     from gogi.tasks.placement.final_model import write_final_model
     from gogi.tasks.placement.setup import load_preparer
 
     selected, record = read_selection(selection), None
     if encoder:
         record = {"name": transformer.name} | read_encoder_manifest(encoder).model_dump(exclude={"directory"})
-    inputs = selected.texts, edges, selected.vectors, selected.transformer_vectors
+    data = read_placement_data(selected.texts, edges, selected.transformer_vectors)
     fine_tuned_encoder, seed = encoder if transformer.fine_tune else None, int(selected.labels["seed"])
-    write_final_model(load_preparer(*inputs, fine_tuned_encoder, seed, device, weights.parent), record, weights, senses)
+    preparer = load_preparer(data, selected.vectors, fine_tuned_encoder, seed, device, weights.parent)
+    write_final_model(preparer, record, weights, senses)
 
 
 if __name__ == "__main__":

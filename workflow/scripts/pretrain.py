@@ -1,5 +1,6 @@
 """Train fastText on the shards' tokens, or GloVe on their co-occurrences."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +16,7 @@ def main(
     words: Input[Path],
     config: dict[str, Any],
     word_vectors: Output[Path],
+    keep_subwords: bool = True,
     memory_mb: NotInCacheKey[int | None] = None,
     threads: int = 1,
 ) -> None:
@@ -25,7 +27,7 @@ def main(
         result = train(shards, words, GloveConfig(**config), memory_mb, threads, directory)
     else:
         result = train(shards, words, FastTextConfig(**config), threads, directory / "checkpoint")
-    write_vectors(word_vectors, result)
+    write_vectors(word_vectors, result if keep_subwords else replace(result, subwords=None))
 
 
 if __name__ == "__main__":

@@ -14,10 +14,11 @@ def main(
     tokenizer: TokenizerArgument,
     linked_only: bool,
     texts: Output[Path],
+    queries: Output[Path],
 ) -> None:
     from gogi.tasks.placement.texts import tokenize_candidates
 
-    tokenize_candidates(senses, cleaned_senses, edges, tokenizer, linked_only, texts)
+    tokenize_candidates(senses, cleaned_senses, edges, tokenizer, linked_only, texts, queries)
 
 
 if __name__ == "__main__":

@@ -13,7 +13,9 @@ def main(
     senses: Input[Path],
     complete_senses: Input[Path | None],
     vectors: Input[Path],
+    replicate_vectors: Input[list[Path]],
     encoder: Input[EncoderManifest[Path | None]],
+    fold_seed: int,
     fine_tune: bool,
     seed: Wildcard[int],
     predictions: Output[Path],
@@ -32,7 +34,8 @@ def main(
     if encoder:
         options = read_encoder_manifest(encoder), fine_tune, seed, device, weights.parent
         trainer = import_target(WSD_TRANSFORMER_TRAINER)(featurizer, *options)
-    model, table = run_experiment(files, featurizer, trainer, complete_senses)
+    other_vectors = map(read_vectors, replicate_vectors)
+    model, table = run_experiment(files, featurizer, trainer, complete_senses, other_vectors, fold_seed)
     write_table(predictions, table)
     write_arrays(
         weights, flatten_state(get_trained_state(model) | {"encoder": trainer.encoder_weights if trainer else {}})

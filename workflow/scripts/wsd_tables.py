@@ -1,4 +1,4 @@
-"""Score the disambiguation task, compare each setting with its base, and select a setting."""
+"""Score the disambiguation task, compare each setting with its base, and evaluate the control."""
 
 from pathlib import Path
 
@@ -14,21 +14,23 @@ def main(
     prediction_files: tuple[LabeledPath, ...],
     senses_by_setting: dict[str, list[Path]],
     bases: dict[str, str | None],
+    control_base: str,
+    fold_seed: int,
     is_stochastic: bool,
     scores: Output[Path],
     predictions: Output[Path],
     datasets: Output[Path],
     effects: Output[Path],
-    selection: Output[Path],
+    controls: Output[Path],
 ) -> None:
     outputs = {
         "scores": scores,
         "predictions": predictions,
         "datasets": datasets,
         "effects": effects,
-        "selection": selection,
+        "controls": controls,
     }
-    write_wsd_tables(files, prediction_files, senses_by_setting, bases, is_stochastic, outputs)
+    write_wsd_tables(files, prediction_files, senses_by_setting, bases, control_base, fold_seed, is_stochastic, outputs)
 
 
 if __name__ == "__main__":

@@ -198,6 +198,7 @@ class HierarchyConfig(Section):
 
 class PlacementConfig(Section):
     folds: Annotated[int, Field(ge=0, le=20)] = 5
+    fold_seed: Seed = 0
     vectors: UniqueList[VectorsName] = []
 
 
@@ -233,6 +234,7 @@ class VectorSet(NamedSource):
 class WsdConfig(Section):
     datasets: list[NamedSource] = [NamedSource(name="examples")]
     train: Annotated[Literal["semcor"] | Path, Field(union_mode="left_to_right")] | None = None
+    fold_seed: Seed = 0
 
 
 class AutoExtendConfig(Section):

@@ -6,19 +6,21 @@ from dataclasses import asdict
 
 import numpy as np
 import pandas as pd
-from scipy.special import ndtri, stdtrit
+from scipy.special import ndtri
 
-from gogi.arrays import DoubleArray, IntArray
-from gogi.evaluation.bootstrap import resample_means
+from gogi.arrays import IntArray
 from gogi.evaluation.instances import InstanceSchema
+from gogi.evaluation.intervals import compute_margin_of_error
+from gogi.evaluation.replicates import MIN_SEEDS as MIN_SEEDS
 from gogi.evaluation.steps import Step
 
 ALPHA = 0.05
 POWER = 0.8  # the probability with which a true difference of `min_detectable` gets a verdict
 NEGLIGIBLE_DIFFERENCE = 0.01
-MIN_SEEDS = 3
 MIN_UNITS = 10
+CHANGED_NO_TEXT = "changed no text"
 TOO_LITTLE_DATA = "too little data"
+NOT_VALID = "not valid"
 _RESULT_COLUMNS = {
     "senses_changed": int,
     **dict.fromkeys(["difference", "ci_low", "ci_high"], float),
@@ -42,7 +44,8 @@ def compare_settings(
 
     Args:
         experiments: has `seed` and the group columns of `schema`.
-        get_test_instances: returns the rows on which the two settings of a step are comparable.
+        get_test_instances: returns the rows on which the two settings of a step are comparable. With a
+            column `replicate`, the interval includes the variance between replicates.
         is_stochastic: whether training depends on a seed. If so, a verdict requires MIN_SEEDS seeds.
     """
     seed_counts = experiments.groupby(list(schema.group_columns), sort=False, as_index=False)["seed"].nunique()
@@ -53,10 +56,8 @@ def compare_settings(
         instances = get_test_instances(step)
         for labels in seed_counts.to_dict("records"):
             seed_count = labels.pop("seed")
-            after, before = (
-                _pivot_scores(instances, labels | {"setting": name}, schema) for name in (step.setting, step.base)
-            )
-            estimate = _estimate_difference((after - before).dropna(), schema, alpha)
+            after, before = (_select_rows(instances, labels | {"setting": name}) for name in (step.setting, step.base))
+            estimate = _estimate_difference(after, before, schema, alpha)
             verdict = get_verdict(
                 step, seed_count >= MIN_SEEDS or not is_stochastic, estimate["ci_low"], estimate["ci_high"]
             )
@@ -65,42 +66,52 @@ def compare_settings(
     return pd.DataFrame(rows, columns=list(column_types)).astype(column_types)
 
 
-def compute_margin_of_error(differences: DoubleArray, units: IntArray, alpha: float) -> float:
-    """Return the half-width of the interval of the mean of (instances, seeds) `differences`.
-
-    Units and seeds are both samples. A few seeds estimate their own variance poorly, so each variance has its own
-    quantile of Student's t. Welch's pooled quantile is too small whenever the seeds happen to agree.
-    """
-    components = [(resample_means(differences.mean(axis=1), units).var(), units.max())]
-    if (seed_count := differences.shape[1]) > 1:
-        components.append((differences.mean(axis=0).var(ddof=1) / seed_count, seed_count - 1))
-    return math.sqrt(sum(stdtrit(degrees, 1 - alpha / 2) ** 2 * variance for variance, degrees in components))
-
-
-def _pivot_scores(instances: pd.DataFrame, labels: Mapping[str, str], schema: InstanceSchema) -> pd.DataFrame:
-    """Return the (instances, seeds) primary scores of the rows that match `labels`."""
-    matches = instances[np.logical_and.reduce([instances[column] == value for column, value in labels.items()])]
-    return matches.pivot(index=list(schema.instance_columns), columns="seed", values=schema.primary_column)
+def get_verdict(step: Step, has_enough_seeds: bool, low: float, high: float) -> str:
+    """Return the verdict on the interval from `low` to `high`. `apply_controls` may replace it by NOT_VALID."""
+    if not step.senses_changed:
+        return CHANGED_NO_TEXT
+    if math.isnan(low):
+        return TOO_LITTLE_DATA
+    if has_enough_seeds and max(-low, high) <= NEGLIGIBLE_DIFFERENCE:
+        return "no effect"
+    if has_enough_seeds and (low > 0 or high < 0):
+        return "helps" if low > 0 else "hurts"
+    return "can't tell"
 
 
-def _estimate_difference(differences: pd.DataFrame, schema: InstanceSchema, alpha: float) -> dict[str, float]:
-    """Return the mean of `differences` and its interval, which is NaN with fewer than MIN_UNITS units."""
-    values, units = differences.to_numpy(), schema.assign_units(differences.index.to_frame())
+def _select_rows(instances: pd.DataFrame, labels: Mapping[str, str]) -> pd.DataFrame:
+    return instances[np.logical_and.reduce([instances[column] == value for column, value in labels.items()])]
+
+
+def _estimate_difference(
+    after: pd.DataFrame, before: pd.DataFrame, schema: InstanceSchema, alpha: float
+) -> dict[str, float]:
+    """Return the mean difference on the common instances, and its interval, which is NaN below MIN_UNITS units."""
+    keys = list(schema.instance_columns)
+    after_scores, before_scores = (
+        rows.pivot(index=keys, columns="seed", values=schema.primary_column) for rows in (after, before)
+    )
+    differences = (after_scores - before_scores).dropna()
+    values = differences.to_numpy()
+    instances = differences.index.to_frame(index=False)
+    units = schema.assign_units(instances)
     unit_count = len(np.unique(units))
     mean = values.mean() if unit_count else np.nan
-    margin = compute_margin_of_error(values, units, alpha) if unit_count >= MIN_UNITS else np.nan
+    margin = np.nan
+    if unit_count >= MIN_UNITS:
+        margin = compute_margin_of_error(values, units, alpha, _list_replicate_assignments(instances, [after, before]))
     interval = {"ci_low": mean - margin, "ci_high": mean + margin}
     interval["min_detectable"] = margin * (1 + ndtri(POWER) / ndtri(1 - alpha / 2))
     return {"difference": mean, **interval, "instances": len(values), "units": unit_count}
 
 
-def get_verdict(step: Step, has_enough_seeds: bool, low: float, high: float) -> str:
-    if not step.senses_changed:
-        return "changed no text"
-    if math.isnan(low):
-        return TOO_LITTLE_DATA
-    if has_enough_seeds and (low > 0 or high < 0):
-        return "helps" if low > 0 else "hurts"
-    if has_enough_seeds and max(-low, high) <= NEGLIGIBLE_DIFFERENCE:
-        return "no effect"
-    return "can't tell"
+def _list_replicate_assignments(instances: pd.DataFrame, sides: Sequence[pd.DataFrame]) -> list[IntArray]:
+    """Return the replicate of each of `instances` on each of `sides`. Sides with equal folds give one array."""
+    keys = list(instances.columns)
+    assignments: list[IntArray] = []
+    for rows in sides:
+        if "replicate" in rows:
+            replicates = instances.merge(rows[[*keys, "replicate"]].drop_duplicates(keys))["replicate"].to_numpy()
+            if not any(np.array_equal(replicates, other) for other in assignments):
+                assignments.append(replicates)
+    return assignments

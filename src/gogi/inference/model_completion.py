@@ -1,7 +1,7 @@
 """Makes each trained model's directory self-contained, and selects the run's best model."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
 
 from gogi.config.model import Config
@@ -14,6 +14,7 @@ from gogi.tasks.hierarchy.model_selection import compute_selection_scores
 
 def complete_model_directories(
     models: Sequence[ModelFiles],
+    usable_settings: Collection[str],
     scores: Path,
     senses: Path,
     unsampled_senses: Path,
@@ -21,7 +22,10 @@ def complete_model_directories(
     common_ranks: Mapping[str, Path],
     best_directory: Path,
 ) -> None:
-    """Copy the model with the best clean validation MRR, adjusted for the size of its graph, to `best_directory`."""
+    """Copy the model with the best clean validation MRR, adjusted for the size of its graph, to `best_directory`.
+
+    Only the models of `usable_settings` compete.
+    """
     table = read_table(scores)
     table = table[(table["subset"] == "clean") & table["model"].isin({files.model_type for files in models})]
     bases = {name: config.cleaning.settings[name].base for name in config.cleaning.run}
@@ -37,6 +41,7 @@ def complete_model_directories(
         )
         sources = {**name_model_files(files), **lookup_files}
         write_model_directory(files.weights.parent, sources, manifest)
-        candidates.append((selection_score, sources, manifest))
+        if files.labels["setting"] in usable_settings:
+            candidates.append((selection_score, sources, manifest))
     _, sources, manifest = max(candidates, key=lambda candidate: candidate[0])
     write_model_directory(best_directory, sources, manifest)

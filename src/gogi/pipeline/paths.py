@@ -23,9 +23,12 @@ class ResultPaths:
     baseline_ranks = "results/hierarchy/{setting}/{split}-baselines/{vectors}.parquet"
     common_ranks = "results/comparisons/{setting}/ranks.parquet"
     placement_texts = "results/placement/{setting}/texts.parquet"
+    placement_queries = "results/placement/{setting}/queries.parquet"
+    placement_query_vectors = "results/placement/{setting}/query_transformer.safetensors"
     placement_transformer_vectors = "results/placement/{setting}/transformer.safetensors"
     transformer_manifest = "results/transformer.json"
     word_vectors = "results/vectors/{vectors}.safetensors"
+    replicate_vectors = "results/vectors/replicates/{vectors}/{purpose}-{replicate}.safetensors"
     coverage_check = "results/vectors/{vectors}.checked"
     lexicon = "results/lexicons/{lexicon}.parquet"
     sense_vectors = "results/senses/{vectors}/senses.safetensors"
@@ -33,6 +36,7 @@ class ResultPaths:
     package_marker = "results/data/{archive}.txt"
     input_check = "results/checked"
     timing_list = "results/timings/jobs.txt"
+    recommendation = "results/tables/recommendation.parquet"
     table = "results/tables/{table}.parquet"
 
 

@@ -7,9 +7,11 @@ from operator import attrgetter
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from gogi.cleaning.erasure import NO_WORDS
 from gogi.cleaning.settings import get_graph_name, resolve_edit_pipeline, select_graph_edits
 from gogi.config.model import Config, VectorSet
-from gogi.config.registry import MODELS, TASKS, get_text_encoder_target
+from gogi.config.registry import MODELS, PRETRAINERS, TASKS, get_text_encoder_target
+from gogi.evaluation.replicates import MIN_SEEDS, REPLICATE_COUNT
 from gogi.models.model_files import ModelFiles
 from gogi.pipeline.paths import ResultPaths
 from gogi.tasks.similarity.plan import plan_similarity
@@ -38,6 +40,19 @@ class ExperimentPlan:
         self.graph_edit_pipelines = {self.graph_by_setting[name]: edits for name, edits in graph_edits.items()}
         keys = product(hierarchy.splits, self.settings, config.vectors.run, hierarchy.seeds)
         self.experiments = [ExperimentKey(*key) for key in keys] if hierarchy.models else []
+        self.control_base = next(name for name, base in self.bases.items() if base not in self.bases)
+        self.graph_by_setting[NO_WORDS] = self.graph_by_setting[self.control_base]
+        # A control decides which verdicts and selections are valid, and one setting has neither.
+        self.control_settings = [NO_WORDS] if len(self.settings) > 1 else []
+
+    @property
+    def control_experiments(self) -> list[ExperimentKey]:
+        """The hierarchy task's experiments without words. With too few seeds it has no verdict to invalidate."""
+        hierarchy = self.config.hierarchy
+        if not hierarchy.models or len(hierarchy.seeds) < MIN_SEEDS:
+            return []
+        keys = product(hierarchy.splits, self.control_settings, self.config.vectors.run, hierarchy.seeds[:1])
+        return [ExperimentKey(*key) for key in keys]
 
     @cached_property
     def pretrained_vectors(self) -> dict[str, VectorSet]:
@@ -72,6 +87,8 @@ class ExperimentPlan:
     def tables(self) -> list[str]:
         """The paths of the tables that the report reads."""
         names = [*(name for task in self.tasks.values() for name in task.tables), "inputs"]
+        if "effects" in names:
+            names += ["controls", "recommendation"]
         return [ResultPaths.table.format(table=name) for name in dict.fromkeys(names)]
 
     @cached_property
@@ -103,9 +120,21 @@ class ExperimentPlan:
             get_path(ResultPaths.model_directory) / "model.safetensors",
             get_path(ResultPaths.triples),
             get_path(ResultPaths.tokens),
-            get_path(ResultPaths.word_vectors),
+            Path(self.get_seed_vectors(labels["vectors"], int(labels["seed"]))),
             get_path(ResultPaths.transformer_vectors) if self.config.hierarchy.encoder.transformer else None,
         )
+
+    def get_seed_vectors(self, vectors: str, seed: int) -> str:
+        """Return the path of the word vectors for a training `seed` of the hierarchy task."""
+        if seed and vectors in PRETRAINERS:
+            return ResultPaths.replicate_vectors.format(vectors=vectors, purpose="seed", replicate=seed)
+        return ResultPaths.word_vectors.format(vectors=vectors)
+
+    def list_fold_vectors(self, vectors: str) -> list[str]:
+        """Return the paths of the word vectors of the replicates after the first. Imported vectors have none."""
+        replicates = range(1, REPLICATE_COUNT if vectors in PRETRAINERS else 1)
+        template = ResultPaths.replicate_vectors
+        return [template.format(vectors=vectors, purpose="fold", replicate=replicate) for replicate in replicates]
 
     def list_model_plugins(self, model_types: Iterable[str]) -> list[str]:
         """Return the registry targets that a job imports to run models of these types."""
@@ -121,4 +150,5 @@ class ExperimentPlan:
 
     def get_setting_priority(self, wildcards: Any) -> int:
         """Prefer earlier settings. Two settings may have the same text, and one's job would only wait for the other."""
-        return len(self.edit_pipelines) - list(self.edit_pipelines).index(wildcards.setting)
+        setting = self.control_base if wildcards.setting == NO_WORDS else wildcards.setting
+        return len(self.edit_pipelines) - list(self.edit_pipelines).index(setting)

@@ -1,12 +1,14 @@
 """Fixed text representations. Each is a matrix with a row per sense; the dot product of two rows is a similarity."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from copy import copy
 from functools import cache, lru_cache
 
 import numpy as np
 from scipy.sparse import csr_array, vstack
 
 from gogi.arrays import FloatArray, Matrix, normalize_rows
+from gogi.embeddings.word_vectors import EmbeddedTexts
 from gogi.io.state import State
 from gogi.models.features.whitening import Whitening, center_transformer_vectors, fit_whitening, whiten_vectors
 from gogi.models.inputs import ModelInputs
@@ -36,9 +38,7 @@ class FeatureExtractor:
         self.word_tfidf = TfIdf(iterate_field("all"))
         ngram_pairs = zip(iterate_field("gloss_ngrams"), iterate_field("lemma_ngrams"), strict=True)
         self.ngram_tfidf = TfIdf([*gloss, *lemma] for gloss, lemma in ngram_pairs)
-        index_by_word = {word: index for index, word in enumerate(inputs.words.vocabulary)}
-        padded = np.pad(inputs.words.embeddings, ((0, 1), (0, 0)))  # the last row is for words without a vector
-        self.term_embeddings = padded[[index_by_word.get(term, -1) for term in self.word_tfidf.index_by_term]]
+        self.term_embeddings = self._embed_terms(inputs.words)
         vectors = inputs.transformer_vectors
         self.transformer_mean = np.zeros(1, np.float32) if vectors is None else vectors.mean(axis=0)
         self.whitening_transforms: dict[str, Whitening] = {}
@@ -70,6 +70,30 @@ class FeatureExtractor:
     def transform(self, texts: Sequence[SenseText], transformer_vectors: FloatArray | None) -> Representations:
         return self._add_dense_representations(self._weight_fields(_extract_fields(texts)), transformer_vectors)
 
+    def replace_word_vectors(self, words: EmbeddedTexts) -> "FeatureExtractor":
+        """Return a copy that takes its word vectors from `words`. It shares everything that does not depend on them."""
+        extractor = copy(self)
+        extractor.term_embeddings = self._embed_terms(words)
+        extractor.whitening_transforms = {
+            name: transform for name, transform in self.whitening_transforms.items() if name != "topic"
+        }
+        extractor.graph_representations = self.graph_representations | extractor._average_word_vectors(
+            self.graph_representations
+        )
+        return extractor
+
+    def _embed_terms(self, words: EmbeddedTexts) -> FloatArray:
+        index_by_word = {word: index for index, word in enumerate(words.vocabulary)}
+        padded = np.pad(words.embeddings, ((0, 1), (0, 0)))  # the last row is for words without a vector
+        return padded[[index_by_word.get(term, -1) for term in self.word_tfidf.index_by_term]]
+
+    def _average_word_vectors(self, matrices: Representations) -> Representations:
+        # First, as fitting the transform needs several copies of these vectors.
+        topics = self._whiten_vectors("topic", matrices["all"] @ self.term_embeddings)
+        names = ("gloss", "lemma", "genus")
+        means = {f"{name}_mean": normalize_rows(matrices[name] @ self.term_embeddings) for name in names}
+        return means | {"topic": topics}
+
     def _weight_fields(self, fields: dict[str, TokenLists]) -> Representations:
         matrices = {
             name: (self.ngram_tfidf if name.endswith("_ngrams") else self.word_tfidf).transform(token_lists)
@@ -80,11 +104,7 @@ class FeatureExtractor:
 
     def _add_dense_representations(self, matrices: Representations, vectors: FloatArray | None) -> Representations:
         lengths = matrices.pop("lengths").toarray()
-        # First, as fitting the transform needs several copies of these vectors.
-        topics = self._whiten_vectors("topic", matrices["all"] @ self.term_embeddings)
-        for name in ("gloss", "lemma", "genus"):
-            matrices[f"{name}_mean"] = normalize_rows(matrices[name] @ self.term_embeddings)
-        matrices["topic"] = topics
+        matrices |= self._average_word_vectors(matrices)
         if vectors is not None:
             centered = center_transformer_vectors(vectors, self.transformer_mean)
             matrices["lemma_transformer"], matrices["gloss_transformer"] = np.ascontiguousarray(centered.swapaxes(0, 1))

@@ -32,6 +32,7 @@ def train_scorer(
     children: IntArray,
     fit_count: int,
     get_queries: Callable[[IntArray], QuerySet] | None = None,
+    seed: int = 0,
 ) -> CandidateScorer:
     """Fit a scorer to the edges of the first `children`, which should be shuffled. The job has `fit_count` such fits.
 
@@ -53,7 +54,7 @@ def train_scorer(
         blocks.append(
             TrainingSet(features, is_candidate, np.where(is_target.any(axis=1), is_target.argmax(axis=1), -1))
         )
-    return fit_scorer(TrainingSet(*map(np.concatenate, zip(*blocks, strict=True))))
+    return fit_scorer(TrainingSet(*map(np.concatenate, zip(*blocks, strict=True))), seed)
 
 
 def rank_candidates(featurizer: CandidateFeaturizer, scorer: CandidateScorer, queries: QuerySet) -> Ranking:

@@ -21,16 +21,16 @@ class CandidateScorer(NamedTuple):
         return np.exp(compute_log_softmax(compute_linear_logits(inputs, self.calibration_weights), mask))[:, :-1]
 
 
-def fit_scorer(data: TrainingSet) -> CandidateScorer:
+def fit_scorer(data: TrainingSet, seed: int = 0) -> CandidateScorer:
     """Fit the network to all of `data`, and the calibration to each half's scores under a network of the other."""
     logits, halves = np.zeros(data.is_candidate.shape, np.float32), (slice(0, None, 2), slice(1, None, 2))
     for half, other_half in (halves, halves[::-1]):
-        logits[half] = fit_network(data.select_rows(other_half)).compute_logits(data.features[half])
+        logits[half] = fit_network(data.select_rows(other_half), seed).compute_logits(data.features[half])
     inputs, mask = _build_calibration_features(logits, data.is_candidate)
     calibration_data = TrainingSet(inputs, mask, np.where(data.targets >= 0, data.targets, mask.shape[1] - 1))
     identity = np.eye(inputs.shape[2])[0]
     return CandidateScorer(
-        fit_network(data), fit_softmax(calibration_data, identity, np.full(len(identity), _CALIBRATION_L2))
+        fit_network(data, seed), fit_softmax(calibration_data, identity, np.full(len(identity), _CALIBRATION_L2))
     )
 
 

@@ -1,14 +1,14 @@
 """The dictionary's senses as fixed representations, with an inverted index. No edge is used here."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy.sparse import hstack
 
 from gogi.arrays import FloatArray, IntArray, Matrix
 from gogi.config.model import EncoderConfig
-from gogi.embeddings.word_vectors import WordVectors
+from gogi.embeddings.word_vectors import WordVectors, embed_texts
 from gogi.io.state import State
 from gogi.models.features.lemma_mentions import MentionExtractor
 from gogi.models.features.openings import encode_openings, list_frequent_openings
@@ -28,6 +28,8 @@ _PARENT_LEMMA_WEIGHTS = {
     "mention": 0.3,
 }
 _LEMMA_NGRAM_WEIGHT = 0.7
+# Character n-gram features cover the words that have no vector, so subword vectors are not needed.
+_ENCODER_CONFIG = EncoderConfig(subwords=False)
 
 
 @dataclass(frozen=True)
@@ -63,6 +65,15 @@ class SenseIndex:
         representations = self.extractor.transform(texts, transformer_vectors) | self.mention_extractor.transform(texts)
         return QuerySet(representations | {"opening": encode_openings(texts, self.openings)}, sense_indices)
 
+    def replace_word_vectors(self, word_vectors: WordVectors) -> "SenseIndex":
+        """Return the index that `build_sense_index` would build with `word_vectors`, without analyzing any text."""
+        terms = list(self.extractor.word_tfidf.index_by_term)
+        words = embed_texts([terms], word_vectors, _ENCODER_CONFIG.subwords, _ENCODER_CONFIG.standardise)
+        extractor = self.extractor.replace_word_vectors(words)
+        return replace(
+            self, extractor=extractor, representations=self.representations | extractor.graph_representations
+        )
+
     def get_state(self) -> State:
         return {
             "extractor": self.extractor.get_state(),
@@ -81,9 +92,7 @@ class SenseIndex:
 def build_sense_index(
     texts: Sequence[SenseText], word_vectors: WordVectors, transformer_vectors: FloatArray | None
 ) -> SenseIndex:
-    # Character n-gram features cover the words that have no vector, so subword vectors are not needed.
-    config = EncoderConfig(subwords=False)
-    extractor = FeatureExtractor(build_model_inputs(texts, word_vectors, config, transformer_vectors))
+    extractor = FeatureExtractor(build_model_inputs(texts, word_vectors, _ENCODER_CONFIG, transformer_vectors))
     mention_extractor, mentions = MentionExtractor.fit_transform(texts)
     openings = list_frequent_openings(texts)
     representations = extractor.graph_representations | mentions | {"opening": encode_openings(texts, openings)}

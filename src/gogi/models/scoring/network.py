@@ -1,7 +1,7 @@
 """A linear term plus one hidden layer, which scores a candidate from its features.
 
-The initial weights and the order of the batches are constants, so equal data give equal weights. Training starts from
-the convex linear solution, and stays close to it if there is little data.
+The initial weights and the order of the batches depend only on a seed. Training starts from the convex linear solution,
+and stays close to it if there is little data.
 """
 
 from typing import NamedTuple
@@ -35,9 +35,9 @@ class Network(NamedTuple):
         return logits.reshape(features.shape[:2])
 
 
-def fit_network(data: TrainingSet) -> Network:
+def fit_network(data: TrainingSet, seed: int = 0) -> Network:
     """Minimize the cross-entropy of the retrieved targets. Without any, the result ranks by the first feature."""
-    rng, feature_count = np.random.default_rng(0), data.features.shape[2]
+    rng, feature_count = np.random.default_rng(seed), data.features.shape[2]
     head = data.select_rows(rng.permutation(len(data.targets))[:_MAX_LINEAR_QUERIES])
     sample = head.features[head.is_candidate] if head.is_candidate.any() else np.zeros((1, feature_count), np.float32)
     means, scales = sample.mean(axis=0), np.maximum(sample.std(axis=0), _MIN_FEATURE_SCALE)

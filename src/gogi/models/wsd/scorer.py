@@ -40,12 +40,12 @@ class PairScorer(NamedTuple):
         return self.network.compute_logits(_stack_features(features, self.feature_names)[None]).ravel()
 
 
-def fit_scorer(features: Features, pairs: Pairs, is_gold: BoolArray, is_used: BoolArray) -> PairScorer:
+def fit_scorer(features: Features, pairs: Pairs, is_gold: BoolArray, is_used: BoolArray, seed: int = 0) -> PairScorer:
     """Fit to the instances in `is_used` whose gold sense is a candidate."""
     names = list(features)
-    data = _build_training_set(_stack_features(features, names), pairs, is_gold, is_used)
+    data = _build_training_set(_stack_features(features, names), pairs, is_gold, is_used, seed)
     if len(data.targets) >= _MIN_NETWORK_INSTANCES:
-        return PairScorer(names, fit_network(data))
+        return PairScorer(names, fit_network(data, seed))
     weights = _fit_linear_weights(data, names)
     return PairScorer(names, Network(weights[:, None], np.zeros(1, np.float32), np.ones(1, np.float32)))
 
@@ -73,11 +73,13 @@ def _stack_features(features: Features, names: list[str]) -> FloatArray:
     return np.stack([features[name] for name in names], axis=1)
 
 
-def _build_training_set(features: FloatArray, pairs: Pairs, is_gold: BoolArray, is_used: BoolArray) -> TrainingSet:
-    """Each row has the first gold candidate, and then a fixed random sample of the wrong ones."""
+def _build_training_set(
+    features: FloatArray, pairs: Pairs, is_gold: BoolArray, is_used: BoolArray, seed: int
+) -> TrainingSet:
+    """Each row has the first gold candidate, and then a random sample of the wrong ones."""
     targets = pairs.select_best(is_gold.astype(np.float32))
     rows = np.flatnonzero(is_used & (targets >= 0) & np.r_[is_gold, False][targets])
-    keys = np.where(is_gold, 2, np.random.default_rng(0).random(len(is_gold)))
+    keys = np.where(is_gold, 2, np.random.default_rng(seed).random(len(is_gold)))
     keys[targets[rows]] = -1
     order, columns = np.lexsort((keys, pairs.rows)), np.arange(_MAX_TRAINING_CANDIDATES)
     indices = order[np.minimum(pairs.offsets[rows, None] + columns, pairs.offsets[rows + 1, None] - 1)]

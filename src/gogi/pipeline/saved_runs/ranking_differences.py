@@ -80,7 +80,8 @@ def compare_rankings(
             pairs = _pair_queries(groups[0][key], groups[1][key], schema, stochastic_flags)
             row = dict(zip(schema.group_columns, key, strict=True))
             for setting, column in ((step.base, "first"), (step.setting, "second")):
-                paired_tables.append(pairs.assign(**row, setting=setting, **{schema.primary_column: pairs[column]}))
+                columns = {schema.primary_column: pairs[column], "replicate": pairs[f"{column}_replicate"]}
+                paired_tables.append(pairs.assign(**row, setting=setting, **columns))
             row |= {"setting": label, "first": pairs["first"].mean(), "second": pairs["second"].mean()}
             if cause:
                 row |= {"verdict": NOT_COMPARABLE, "ci_low": np.nan, "ci_high": np.nan}
@@ -169,6 +170,7 @@ def _pair_queries(
         ("first", "second"), (first, second), seed_lists, stochastic_flags, strict=True
     ):
         scores = table[list(schema.instance_columns)].assign(**{name: table[schema.primary_column].astype(float)})
+        scores[f"{name}_replicate"] = table.get("replicate", 0)  # a table without this column has one replicate
         paired_seeds = seeds if is_stochastic else seeds[:1] * seed_count  # a deterministic score holds for any seed
         tables.append(
             pd.concat(scores[table["seed"] == seed].assign(seed=index) for index, seed in enumerate(paired_seeds))

@@ -7,10 +7,12 @@ import numpy as np
 import pandas as pd
 
 from gogi.arrays import IntArray
+from gogi.evaluation.controls import build_control_table
 from gogi.evaluation.instances import InstanceSchema
 from gogi.evaluation.score_tables import Row, build_score_table, compute_mean, summarize_scores
 from gogi.evaluation.steps import Step
 from gogi.evaluation.verdicts import compare_settings
+from gogi.io.labeled_tables import LabeledPath, concatenate_tables
 from gogi.tasks.hierarchy.validation import get_selection_mask
 
 KEY_COLUMNS = ["setting", "vectors", "model", "split", "seed"]
@@ -51,6 +53,16 @@ def build_effect_table(
 
     effects = compare_settings(steps, model_ranks, get_clean_test_ranks, SCHEMA)
     return effects.rename(columns={"instances": "queries", "units": "edges"})
+
+
+def build_hierarchy_controls(
+    scores: pd.DataFrame, control_files: Sequence[LabeledPath], control_base: str, models: Sequence[str]
+) -> pd.DataFrame:
+    """Compare the `scores` of `control_base` with the ranks of its no-words control, on the clean test queries."""
+    if control_files:
+        scores = pd.concat([scores, build_hierarchy_table(concatenate_tables(control_files, KEY_COLUMNS))])
+    clean_scores = scores[scores["subset"] == "clean"]
+    return build_control_table(clean_scores, SCHEMA, control_base, models, ["graph-prior", "same-headword"])
 
 
 def _build_subset_rows(queries: pd.DataFrame, selection: str) -> Iterator[Row]:

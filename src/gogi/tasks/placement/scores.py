@@ -33,11 +33,18 @@ SCHEMA = InstanceSchema(
 )
 
 
-def read_ranks(file: LabeledPath, removed_candidates: Collection[str] = ()) -> pd.DataFrame:
-    """Read an output of `cross_validate`, and score each query as if `removed_candidates` were not candidates."""
+def read_ranks(file: LabeledPath, removed_senses: Collection[str] = (), model: str | None = None) -> pd.DataFrame:
+    """Read an output of `cross_validate`, and score each query as if `removed_senses` did not exist.
+
+    With `model`, only its rows are read.
+    """
     table = read_arrow_table(file.path)
+    if model:
+        table = table.filter(pc.equal(table["model"], model))
+    removed = pa.array(removed_senses, pa.string())
+    table = table.filter(pc.invert(pc.or_(pc.is_in(table["sense_id"], removed), pc.is_in(table["parent_id"], removed))))
     better = table["better"].combine_chunks()
-    is_retained = pc.invert(pc.is_in(better.flatten(), pa.array(removed_candidates, pa.string())))
+    is_retained = pc.invert(pc.is_in(better.flatten(), removed))
     rows = np.asarray(pc.list_parent_indices(better).filter(is_retained))
     queries = (
         table.drop_columns("better").to_pandas().assign(**file.labels, better=np.bincount(rows, minlength=len(table)))
@@ -69,8 +76,9 @@ def build_effect_table(
 
     def read_common_ranks(step: Step) -> pd.DataFrame:
         removed = sorted(set(sense_ids[step.setting]) ^ set(sense_ids[step.base]))
-        tables = (read_ranks(file, removed) for file in files if file.labels["setting"] in (step.setting, step.base))
-        return pd.concat(table[(table["model"] == "reranker") & (table["part"] == partition)] for table in tables)
+        step_files = (file for file in files if file.labels["setting"] in (step.setting, step.base))
+        tables = (read_ranks(file, removed, "reranker") for file in step_files)
+        return pd.concat(table[table["part"] == partition] for table in tables)
 
     experiments = pd.DataFrame([file.labels for file in files]).assign(model="reranker")
     effects = compare_settings(steps, experiments, read_common_ranks, SCHEMA, is_stochastic)

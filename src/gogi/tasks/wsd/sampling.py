@@ -9,9 +9,10 @@ import numpy as np
 
 from gogi.arrays import BoolArray, FloatArray, IntArray
 from gogi.dictionary.inventory import SenseInventory
+from gogi.evaluation.replicates import REPLICATE_COUNT, compute_fold_hash
 from gogi.models.wsd.instances import Instance, list_pairs
 
-_LEMMA_FOLD_COUNT, CORPUS_FOLD_COUNT = 5, 7
+CORPUS_FOLD_COUNT = 7
 _MIN_DOCUMENTS, _MAX_UNSAMPLED_INSTANCES = 30, 20_000
 # A sentence is used if one of its senses has fewer instances than the first limit. This bounds the transformer's work.
 _SUFFICIENT_INSTANCES_PER_SENSE, _MAX_INSTANCES_PER_SENSE = 12, 100
@@ -66,14 +67,22 @@ def build_corpus_partitioner(corpus: Sequence[Instance]) -> Callable[[Sequence[I
     return assign_folds
 
 
+def assign_lemma_folds(instances: Sequence[Instance], fold_seed: int) -> IntArray:
+    """Return the fold of each instance's lemma, which is also the replicate that scores it."""
+    return np.array([compute_fold_hash(item.lemma, fold_seed) % REPLICATE_COUNT for item in instances], np.int64)
+
+
 def cross_validate(
-    instances: Sequence[Instance], inventory: SenseInventory, fit_and_score: Callable[[BoolArray], FloatArray]
+    instances: Sequence[Instance],
+    inventory: SenseInventory,
+    fit_and_score: Callable[[BoolArray], FloatArray],
+    fold_seed: int = 0,
 ) -> FloatArray:
     """Return each pair's logit from a model that saw no instance of its lemma.
 
     `fit_and_score` takes a mask of training instances, and returns the logits of all pairs.
     """
-    folds = np.array([compute_hash(instance.lemma) % _LEMMA_FOLD_COUNT for instance in instances], np.int64)
+    folds = assign_lemma_folds(instances, fold_seed)
     pair_folds = folds[list_pairs(instances, inventory).rows]
     logits = np.zeros(len(pair_folds), np.float32)
     for fold in np.unique(folds):

@@ -1,7 +1,7 @@
 """Trains the `wsd` model, on a sense-annotated corpus or on the dictionary's own examples."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from itertools import compress
 from typing import TYPE_CHECKING
 
@@ -10,7 +10,7 @@ import numpy as np
 from gogi.arrays import BoolArray
 from gogi.models.wsd.features import Features
 from gogi.models.wsd.instances import Instance, list_pairs
-from gogi.models.wsd.model import Featurizer, WsdModel, concatenate_features
+from gogi.models.wsd.model import Featurizer, concatenate_features
 from gogi.models.wsd.profiles import build_corpus_profiles
 from gogi.models.wsd.scorer import PairScorer, fit_scorer
 from gogi.tasks.wsd.sampling import (
@@ -27,23 +27,25 @@ if TYPE_CHECKING:
 _SUFFICIENT_SCORER_INSTANCES = 15_000
 
 
-def fit_instances(
-    featurizer: Featurizer, instances: Sequence[Instance], features: Features, is_used: BoolArray | None = None
-) -> PairScorer:
-    """Fit a scorer to those of `instances` in `is_used`, or to all."""
-    pairs, is_used = (
-        list_pairs(instances, featurizer.inventory),
-        np.ones(len(instances), bool) if is_used is None else is_used,
-    )
-    return fit_scorer(features, pairs, pairs.mark_gold(instances), is_used)
+@dataclass(frozen=True)
+class TrainingData:
+    featurizer: Featurizer  # of the trained model
+    instances: Sequence[Instance]
+    features: Features
+
+    def fit_scorer(self, seed: int, is_used: BoolArray | None = None) -> PairScorer:
+        """Fit a scorer to the instances in `is_used`, or to all."""
+        pairs = list_pairs(self.instances, self.featurizer.inventory)
+        is_used = np.ones(len(self.instances), bool) if is_used is None else is_used
+        return fit_scorer(self.features, pairs, pairs.mark_gold(self.instances), is_used, seed)
 
 
-def train_on_corpus(
+def prepare_corpus_training(
     featurizer: Featurizer, corpus: Sequence[Instance], trainer: "TransformerTrainer | None"
-) -> WsdModel:
-    """The scorer is fitted to folds of `corpus`, each with features that come from the other folds alone.
+) -> TrainingData:
+    """The training instances are folds of `corpus`, each with features that come from the other folds alone.
 
-    With a transformer that is one fold, as the encoders are trained once. The result's features use all folds.
+    With a transformer that is one fold, as the encoders are trained once. The result's featurizer uses all folds.
     """
     inventory, vectorizer = featurizer.inventory, featurizer.vectorizer
     counted = select_answerable(featurizer.remove_dropped_candidates(corpus), inventory)
@@ -69,4 +71,4 @@ def train_on_corpus(
             instances += held_out
     featurizer = build_featurizer(-1)
     all_features = concatenate_features(features or [featurizer.compute_features([])])
-    return WsdModel(featurizer, fit_instances(featurizer, instances, all_features))
+    return TrainingData(featurizer, instances, all_features)
