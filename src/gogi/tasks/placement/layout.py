@@ -53,7 +53,7 @@ def rank_by_layout(senses: Sequence[Sense], edges: Edges, fold_count: int, fold_
 
 
 class DictionaryLayout:
-    """An entry is the senses of one headword. Positions count only within it, so sense ids and row order are no clue."""
+    """An entry is the senses of one headword. Positions count only within it, as the models never see row order."""
 
     def __init__(self, data: PlacementData, senses: Sequence[Sense]) -> None:
         self.dictionary_size = data.dictionary_size
@@ -64,6 +64,7 @@ class DictionaryLayout:
         self.entries = np.unique([text.headword or text.sense_id for text in data.texts], return_inverse=True)[1]
         self.order = np.argsort(self.entries, kind="stable")
         self.positions = np.argsort(self.order)
+        self.entry_starts = np.searchsorted(self.entries[self.order], self.entries)  # of each sense's entry
 
     def compute_features(self, children: IntArray, edges: EdgeSet) -> tuple[IndexMatrix, FloatArray]:
         """Return the candidates of `children`, and their (children, candidates, features), given only `edges`."""
@@ -83,8 +84,7 @@ class DictionaryLayout:
             np.log1p(np.abs(distances)),
             is_higher,
             is_higher & (distances == higher_distances.min(axis=1, keepdims=True)),
-            is_in_entry
-            & (self.positions[candidates] == np.searchsorted(self.entries[self.order], self.entries[children, None])),
+            self.positions[candidates] == self.entry_starts[children, None],
             self.levels[candidates] == 0,
             *((neighbor >= 0) & (first_parents[neighbor] == candidates) for neighbor in neighbors),
             np.log1p(child_counts[candidates]),

@@ -27,7 +27,7 @@ def tokenize_candidates(
     texts_path: Path,
     queries_path: Path,
 ) -> None:
-    """Write the cleaned candidates to `texts_path`. If the senses are nested, `queries_path` gets each child, masked."""
+    """Write the cleaned candidates to `texts_path`. With nested senses, `queries_path` gets each child, masked."""
     edges = read_edges(edges_path)
     senses = select_candidates(read_senses(senses_path), edges, linked_only)
     definitions = dict(zip(*read_columns(cleaned_path, "sense_id", "definition"), strict=True))
