@@ -88,7 +88,6 @@ rule hash_inputs:
         build_command("hash_inputs")
 
 
-LEAK_FILES = {}
 TASK_RESULTS = [
     (task, str(outputs.effects), str(outputs.controls))
     for task, outputs in [
