@@ -24,7 +24,7 @@ def compute_margin_of_error(
         replicate_assignments: each instance's replicate; one array, or two if the compared sides have other folds.
     """
     means = differences.mean(axis=1)
-    components = [(resample_means(means, units).var(), units.max())]
+    components = [(float(resample_means(means, units).var()), int(units.max()))]  # variance, degrees of freedom
     if (seed_count := differences.shape[1]) > 1:
         components.append((differences.mean(axis=0).var(ddof=1) / seed_count, seed_count - 1))
     for replicates in replicate_assignments:

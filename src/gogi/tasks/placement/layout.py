@@ -98,7 +98,7 @@ class DictionaryLayout:
     def _list_candidates(self, children: IntArray, edges: EdgeSet, child_counts: IntArray) -> IndexMatrix:
         spellings = self.spellings["lemmas"][children] + self.spellings["lemma_suffix"][children]
         frequent_parents = np.argsort(-child_counts, kind="stable")[:_FREQUENT_PARENT_COUNT]
-        blocks = [
+        blocks: list[np.ndarray] = [
             self._find_entry_senses(children, _ENTRY_OFFSETS),
             search_top_k(spellings, self.spelling_index, _SPELLING_MATCH_COUNT)[0],
             np.tile(frequent_parents, (len(children), 1)),
