@@ -1,20 +1,30 @@
-"""Finds the example sentences in a definition, and selects the one to hold out."""
+"""Finds the example sentences in a definition, and selects the one to hold out. The rest of it is the gloss."""
 
 import hashlib
 import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from gogi.dictionary.notation import EXAMPLE, FILLER, GLOSS, NOTE, REFERENCE, mask_brackets, remove_spans
+from gogi.dictionary.notation import (
+    EXAMPLE,
+    FILLER,
+    GLOSS,
+    HALF_WIDTH_EXAMPLE,
+    NOTE,
+    REFERENCE,
+    mask_brackets,
+    remove_spans,
+)
 
 _ONLY_EXAMPLES = re.compile(rf"\s*{EXAMPLE}{FILLER}+(?:\s*[{EXAMPLE}{GLOSS}{REFERENCE}]{FILLER}+)*\s*")
 _ANNOTATED_EXAMPLE = re.compile(rf"(?P<bracket>{EXAMPLE}{FILLER}+)(?:\s*[{GLOSS}{REFERENCE}]{FILLER}+)*")
 # A note marker terminates the preceding sentence, and is never part of a span.
 _SENTENCE = {
     is_japanese: re.compile(f"(?:{NOTE.pattern})?(?P<whole>(?P<body>.*?)(?:[{stops}]|(?={NOTE.pattern})|$))", re.S)
-    for is_japanese, stops in ((True, "。"), (False, "。."))
+    for is_japanese, stops in ((True, "。｡"), (False, "。｡."))
 }
-_SEGMENT_BOUNDARY = re.compile("[。.!?！？「」\"“”;；]|``|''")
+_JAPANESE_SCRIPT = re.compile("[ぁ-ヿ一-鿿ｦ-ﾟ]")
+_SEGMENT_BOUNDARY = re.compile("[。｡.!?！？「」｢｣\"“”;；]|``|''")
 _NOT_WORD = re.compile(r"[\W_]+")
 
 
@@ -24,11 +34,17 @@ class Example(NamedTuple):
     end: int
 
 
-def find_example_sentences(definition: str, language: str) -> list[tuple[int, int]]:
-    """Return the span of each sentence that is only 「…」, with any parentheses between or after them."""
-    if EXAMPLE not in definition:
+def find_example_sentences(definition: str, language: str | None = None) -> list[tuple[int, int]]:
+    """Return the span of each sentence that is only 「…」, with any parentheses between or after them.
+
+    An ASCII full stop ends a sentence unless `language` is Japanese. Without `language`, the script of the text outside
+    brackets decides.
+    """
+    if EXAMPLE not in definition and HALF_WIDTH_EXAMPLE not in definition:
         return []
-    sentences = _SENTENCE[language == "ja"].finditer(mask_brackets(definition))
+    masked = mask_brackets(definition)
+    is_japanese = language == "ja" if language else bool(_JAPANESE_SCRIPT.search(masked))
+    sentences = _SENTENCE[is_japanese].finditer(masked)
     return [match.span("whole") for match in sentences if _ONLY_EXAMPLES.fullmatch(match["body"])]
 
 

@@ -12,15 +12,19 @@ MAX_DEPTH = 50
 # A bracket's kind is identified by its opening character.
 PART_OF_SPEECH, USAGE, CATEGORY, SPELLINGS, EXAMPLE, GLOSS, REFERENCE = "｟《〔【「（("
 _OPENER_BY_CLOSER = dict(zip("｠》〕】」）)』", "｟《〔【「（(『", strict=True))
-_BRACKET_CHARACTER = re.compile(f"[{''.join(_OPENER_BY_CLOSER)}{''.join(_OPENER_BY_CLOSER.values())}]")
+HALF_WIDTH_EXAMPLE = "｢"  # unlike a parenthesis, it has the same meaning in both widths
+_FULL_WIDTH_BRACKETS = {HALF_WIDTH_EXAMPLE: EXAMPLE, "｣": "」"}
+_BRACKET_CHARACTER = re.compile(
+    f"[{''.join([*_OPENER_BY_CLOSER, *_OPENER_BY_CLOSER.values(), *_FULL_WIDTH_BRACKETS])}]"
+)
 
-SENSE_NUMBER = re.compile(r"\A(?:\s*[<〈＜](?:\d+|[一二三四五六七八九十]+|[ァ-ヶa-zA-Z])[>〉＞])+")
+SENSE_NUMBER = re.compile(r"\A(?:\s*[<〈＜](?:\d+|[一二三四五六七八九十]+|[ァ-ヶｦ-ﾝa-zA-Z])[>〉＞])+")
 NOTE = re.compile("▽|派生[|｜]")
 RARE_MARK = re.compile("[△×]")
 FILLER = "\0"
 # Between katakana or Latin letters, ・ joins the parts of one loanword.
-_LOANWORD_LETTER = "[ァ-ヺーA-Za-zＡ-Ｚａ-ｚ]"
-_SPELLING_SEPARATOR = re.compile(f"／|(?<!{_LOANWORD_LETTER})・|・(?!{_LOANWORD_LETTER})")
+_LOANWORD_LETTER = "[ァ-ヺーｦ-ﾟA-Za-zＡ-Ｚａ-ｚ]"
+_SPELLING_SEPARATOR = re.compile(f"／|(?<!{_LOANWORD_LETTER})[・･]|[・･](?!{_LOANWORD_LETTER})")
 
 
 class Bracket(NamedTuple):
@@ -44,9 +48,10 @@ def scan_brackets(text: str) -> tuple[list[Bracket], int]:
     open_brackets: list[tuple[str, int]] = []
     unclosed_count = 0
     for match in _BRACKET_CHARACTER.finditer(text):
-        kind = _OPENER_BY_CLOSER.get(match[0])
+        character = _FULL_WIDTH_BRACKETS.get(match[0], match[0])
+        kind = _OPENER_BY_CLOSER.get(character)
         if kind is None:
-            open_brackets.append((match[0], match.start()))
+            open_brackets.append((character, match.start()))
             if len(open_brackets) > MAX_DEPTH:
                 raise GogiError(f"more than {MAX_DEPTH} brackets are open at once. Close or remove some.")
         elif any(opener == kind for opener, _ in open_brackets):

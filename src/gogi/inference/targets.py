@@ -11,6 +11,7 @@ from gogi.errors import GogiError
 from gogi.models.wsd.instances import Instance
 from gogi.models.wsd.model import Featurizer
 from gogi.text.contexts import crop_context
+from gogi.text.kana_width import widen_kana, widen_kana_with_offsets
 from gogi.text.morphology import LemmaMatch
 
 MAX_SENTENCE_LENGTH = 20_000
@@ -49,8 +50,8 @@ def find_targets(sentence: str, word: str, featurizer: Featurizer) -> list[Targe
         *(group for group in groups if fold_lemma(sentence[group[0].start : group[0].end]) == folded_word),
         *([match] for match in matches if match.lemma == folded_word),
     ]
-    if folded_word in lemmas and not word.isascii() and (start := sentence.find(word)) >= 0:
-        selections.append([LemmaMatch(start, start + len(word), folded_word, ANY, True)])  # inside a longer token
+    if folded_word in lemmas and not word.isascii() and (span := _find_substring(sentence, word)):
+        selections.append([LemmaMatch(*span, folded_word, ANY, True)])  # inside a longer token
     if folded_word not in lemmas:
         lemma = (
             max(own_lemmas, key=lambda item: (len(item), item), default="") if _is_inflection(word, featurizer) else ""
@@ -62,6 +63,14 @@ def find_targets(sentence: str, word: str, featurizer: Featurizer) -> list[Targe
     if folded_word in lemmas and not selections:
         raise WordNotFoundError(f"the sentence has no form of {word!r}.")
     raise WordNotFoundError(f"the dictionary has no word {word!r}.")
+
+
+def _find_substring(sentence: str, word: str) -> tuple[int, int] | None:
+    """Return the span of the first occurrence of `word` in `sentence`, in either width of katakana, or None."""
+    wide_sentence, offsets = widen_kana_with_offsets(sentence)
+    wide_word = widen_kana(word)
+    start = wide_sentence.find(wide_word)
+    return (offsets[start], offsets[start + len(wide_word)]) if start >= 0 else None
 
 
 def _is_inflection(word: str, featurizer: Featurizer) -> bool:

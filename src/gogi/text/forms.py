@@ -5,13 +5,15 @@ from functools import cache
 from typing import Any
 
 from gogi.text.english_inflections import SUFFIX_RULES
+from gogi.text.kana_width import widen_kana
 
 _FUNCTION_WORD_TAGS = ("助詞", "助動詞", "記号")
 
 
 def list_case_variants(word: str) -> list[str]:
-    """Return `word` followed by its other casings. Case folding would conflate Turkey with turkey."""
-    return list(dict.fromkeys([word, word.lower(), word.capitalize(), word.title(), word.upper()]))
+    """Return `word`, then its casings with full-width katakana. Case folding would conflate Turkey with turkey."""
+    wide = widen_kana(word)
+    return list(dict.fromkeys([word, wide, wide.lower(), wide.capitalize(), wide.title(), wide.upper()]))
 
 
 def list_english_forms(
@@ -46,7 +48,7 @@ def list_japanese_forms(word: str) -> list[str]:
 
     For example, 配置された yields 配置される, 配置する and 配置.
     """
-    return list(dict.fromkeys([*list_case_variants(word), *_strip_inflections(word)]))
+    return list(dict.fromkeys([*list_case_variants(word), *_strip_inflections(widen_kana(word))]))
 
 
 def _strip_inflections(word: str) -> Iterator[str]:

@@ -20,6 +20,7 @@ from gogi.text.english_inflections import (
     WORDS_BEFORE_VERBS,
     iterate_stems,
 )
+from gogi.text.kana_width import widen_kana_with_offsets
 from gogi.text.unicode_tokens import UNICODE_TOKEN
 
 MAX_LEMMA_TOKENS = 7
@@ -160,6 +161,7 @@ class JapaneseAnalyzer(Analyzer):
         self._tagger = fugashi.GenericTagger(f"{ipadic.MECAB_ARGS} {formats}")
 
     def tokenize(self, text: str) -> Tokens:
+        text, offsets = widen_kana_with_offsets(text)  # IPAdic has no half-width entries
         tokens, position = Tokens([], [], []), 0
         for line in filter(None, self._tagger.parse(text.translate(_CONTROL_CHARACTERS)).split("\n")):
             surface, word = _parse_ipadic_line(line)
@@ -167,8 +169,8 @@ class JapaneseAnalyzer(Analyzer):
                 start = text.index(surface, position)
                 position = start + len(surface)
                 tokens.words.append(word)
-                tokens.starts.append(start)
-                tokens.ends.append(position)
+                tokens.starts.append(offsets[start])
+                tokens.ends.append(offsets[position])
         return tokens
 
     def iterate_lemmas(self, tokens: Tokens, first: int) -> Iterator[tuple[int, str, int]]:

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from gogi.config.model import TokenizerConfig
 from gogi.errors import GogiError
+from gogi.text.kana_width import widen_kana
 
 Tokenizer = Callable[[str], list[str]]
 _MAX_CHUNK_LENGTH = 20_000
@@ -20,7 +21,7 @@ _FULL_STOP = re.compile(r"(?<=[\w)\"']{2})\.(?=\s)")
 
 @cache
 def load_tokenizer(config: TokenizerConfig) -> Tokenizer:
-    """Return the function from a text to its tokens that `config` selects.
+    """Return the function from a text to its tokens that `config` selects. Katakana is in full width in the tokens.
 
     Raises:
         GogiError: `config.dicdir` is not a MeCab dictionary in UTF-8.
@@ -29,6 +30,7 @@ def load_tokenizer(config: TokenizerConfig) -> Tokenizer:
     tokenize = loaders[config.name]() if config.name in loaders else _load_mecab(config.dicdir)
 
     def tokenize_in_chunks(text: str) -> list[str]:
+        text = widen_kana(text)
         if len(text) <= _MAX_CHUNK_LENGTH:
             return tokenize(text)
         return list(chain.from_iterable(map(tokenize, _split_into_chunks(text))))

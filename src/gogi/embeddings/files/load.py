@@ -13,6 +13,7 @@ from gogi.embeddings.files.word2vec import read_word2vec_binary, read_word2vec_t
 from gogi.embeddings.word_vectors import WordVectors, read_vectors
 from gogi.errors import GogiError
 from gogi.io.text_files import SAMPLE_BYTES, normalize_characters, open_bytes, read_first_bytes, wrap_read_errors
+from gogi.text.kana_width import widen_kana
 
 # gensim's `save` writes a pickle, and large arrays beside it as .npy files.
 _GENSIM_MAGIC = re.compile(rb"\x80[\x02-\x05]|\x93NUMPY")
@@ -42,7 +43,7 @@ def read_vector_file(path: Path, format: VectorsFormat | None = None, max_words:
     # Normalized as the definitions are. If two words become equal, the more frequent one is retained.
     row_indices: dict[str, int] = {}
     for row_index, word in enumerate(vectors.words[:max_words]):
-        row_indices.setdefault(normalize_characters(word), row_index)
+        row_indices.setdefault(widen_kana(normalize_characters(word)), row_index)
     matrix = vectors.matrix if len(row_indices) == len(vectors.matrix) else vectors.matrix[list(row_indices.values())]
     return validate_vectors(WordVectors(list(row_indices), matrix, vectors.subwords), path)
 

@@ -15,6 +15,7 @@ from gogi.devices.token_budget import split_by_token_budget
 from gogi.embeddings.transformer.loading import OUT_OF_GPU_MEMORY, build_encoder_error, load_encoder
 from gogi.errors import GogiError
 from gogi.io.formats import NamedArrays
+from gogi.text.kana_width import widen_kana
 from gogi.text.token_tables import SenseText
 
 # On a CPU, a larger batch has more padding and is no faster per token.
@@ -68,6 +69,7 @@ class PretrainedEncoder:
 
     def encode_texts(self, texts: Sequence[str], reports_progress: bool = True) -> FloatArray:
         """Return (texts, dimensions): a unit vector for each of `texts`. A blank text has the zero vector."""
+        texts = list(map(widen_kana, texts))
         unique_texts = sorted({text for text in texts if text.strip()})
         token_counts = self._count_tokens(unique_texts)
         # Longest first, so that a batch's first text gives its padded length.

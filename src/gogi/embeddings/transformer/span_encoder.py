@@ -17,6 +17,7 @@ from gogi.devices.precision import move_to_device
 from gogi.devices.token_budget import split_by_token_budget
 from gogi.embeddings.transformer.loading import OUT_OF_GPU_MEMORY, build_encoder_error, load_encoder
 from gogi.errors import GogiError
+from gogi.text.kana_width import widen_span
 
 Span = tuple[str, int, int]  # a text, and character offsets. An empty span stands for the whole text
 BLOCK_COUNT = 3  # the span in the middle layers, the span in the last layer, and the whole text in the last layer
@@ -45,6 +46,7 @@ class SpanEncoder(nn.Module):
 
     def collate_spans(self, spans: Sequence[Span]) -> Iterator[SpanBatch]:
         """Yield batches of sequences of similar length. Spans of one text share a sequence, unless it is too long."""
+        spans = [widen_span(*span) for span in spans]
         texts = list(dict.fromkeys(text for text, _, _ in spans))
         ids_by_text = dict(zip(texts, self._tokenize_texts(texts), strict=True))
         # Prefixes give token offsets for every tokenizer, including those without an offset mapping.

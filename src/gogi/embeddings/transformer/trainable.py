@@ -10,6 +10,7 @@ from torch import Tensor, nn
 from gogi.devices.precision import use_mixed_precision
 from gogi.embeddings.transformer.loading import load_encoder
 from gogi.io.formats import NamedArrays
+from gogi.text.kana_width import widen_kana
 from gogi.text.token_tables import SenseText
 
 _TEXTS_PER_FORWARD_PASS = 64
@@ -33,7 +34,7 @@ class TrainableEncoder(nn.Module):
     def tokenize_senses(self, senses: Sequence[SenseText]) -> TokenizedSenses:
         pairs = [(sense.lemma_text, sense.definition) for sense in senses]
         # A blank text is replaced, because a sequence of no tokens is invalid. `forward` zeroes its vector.
-        inputs = [[text if text.strip() else "a" for text in pair] for pair in pairs]
+        inputs = [[widen_kana(text) if text.strip() else "a" for text in pair] for pair in pairs]
         texts = sorted({text for pair in inputs for text in pair}, key=lambda text: (len(text), text))
         row_by_text = {text: row for row, text in enumerate(texts)}
         starts = range(0, len(texts), _TEXTS_PER_FORWARD_PASS)

@@ -8,7 +8,9 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from gogi.io.state import State
-from gogi.models.features.representations import Representations, extract_gloss
+from gogi.models.features.representations import Representations
+from gogi.text.glosses import extract_gloss
+from gogi.text.kana_width import widen_kana
 from gogi.text.token_tables import SenseText
 
 # The genus term is first in an English definition, and last in a Japanese one. The model learns which to use.
@@ -114,4 +116,4 @@ def _list_lemmas(text: SenseText) -> list[str]:
 
 
 def _normalize_lemma(lemma: str) -> str:
-    return "".join(lemma.lower().split())
+    return "".join(widen_kana(lemma).lower().split())

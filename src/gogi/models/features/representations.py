@@ -12,6 +12,7 @@ from gogi.embeddings.word_vectors import EmbeddedTexts
 from gogi.io.state import State
 from gogi.models.features.whitening import Whitening, center_transformer_vectors, fit_whitening, whiten_vectors
 from gogi.models.inputs import ModelInputs
+from gogi.text.glosses import extract_gloss
 from gogi.text.tfidf import TfIdf, TokenLists
 from gogi.text.token_tables import SenseText, intern_tokens
 
@@ -133,11 +134,6 @@ def _extract_fields(texts: Sequence[SenseText]) -> dict[str, TokenLists]:
         "gloss_ngrams": _expand_tokens(glosses, get_ngrams),
         "lemma_ngrams": _expand_tokens(lemmas, get_ngrams),
     }
-
-
-def extract_gloss(tokens: list[str]) -> list[str]:
-    """Return the tokens of a definition before its first example."""
-    return tokens[: next((index for index, token in enumerate(tokens) if index and "「" in token), None)]
 
 
 def _extract_genus_terms(tokens: list[str]) -> list[str]:

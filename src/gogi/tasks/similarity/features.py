@@ -18,6 +18,7 @@ from gogi.tasks.similarity.lexicon_graphs import LexiconGraphs
 from gogi.tasks.similarity.measures import compute_measures, get_word_vector
 from gogi.tasks.similarity.pairs import Pair, PairSide
 from gogi.tasks.similarity.taxonomy import TAXONOMY_FEATURE_COUNT, Taxonomy
+from gogi.text.kana_width import widen_kana
 
 _NEIGHBOR_VOCABULARY_SIZE = 30_000  # neighbors are counted among this many most frequent words
 _PAIRS_PER_BATCH, _MAX_ENCODED_LEMMAS = 200, 4
@@ -223,7 +224,7 @@ def _compute_mention_features(
     """Return each word's TF-IDF weight in the glosses of the other word's senses and of their neighbors."""
 
     def compute_mention_weights(side: PairSide, _: WeightedSenses, other_senses: WeightedSenses) -> list[float]:
-        column = glosses.index_by_term.get(side.lemma)
+        column = glosses.index_by_term.get(widen_kana(side.lemma))
         weights = np.array([0.0 if column is None else neighborhood_tfidf[row, column] for row in other_senses.rows])
         return [weights.max() ** 0.5, (weights @ other_senses.weights) ** 0.5] if other_senses.rows else [np.nan] * 2
 

@@ -1,4 +1,4 @@
-"""Represents each sense by the TF-IDF vector of its gloss, and by a random walk on the lexicon's graph."""
+"""Represents each sense by the TF-IDF vector of its whole definition, and by a random walk on the lexicon's graph."""
 
 import re
 from collections.abc import Iterable
@@ -14,6 +14,7 @@ from gogi.config.model import TokenizerConfig
 from gogi.dictionary.lexicon import Lexicon
 from gogi.embeddings.word_vectors import WordVectors
 from gogi.text.forms import list_case_variants, list_english_forms
+from gogi.text.kana_width import widen_kana
 from gogi.text.tfidf import TfIdf, TokenLists
 from gogi.text.tokenizers import tokenize_texts
 
@@ -24,7 +25,7 @@ _TRANSITION_PROBABILITY = 0.7  # the probability that a step of the random walk 
 @dataclass(frozen=True)
 class GlossGraph:
     index_by_term: dict[str, int]
-    tfidf: Matrix  # sparse (senses, terms): TF-IDF of the lemmas and the gloss
+    tfidf: Matrix  # sparse (senses, terms): TF-IDF of the lemmas, the gloss and the examples
     transitions: Matrix  # sparse (senses, senses): transition probabilities along the pointers
 
     def compute_walk_distributions(self, sense_indices: list[int], step_count: int) -> Matrix:
@@ -52,7 +53,9 @@ def build_gloss_graph(
 ) -> GlossGraph:
     """Return the gloss graph of `lexicon`. `pointers` lists each sense's pointers, and `tokenizer` splits Japanese."""
     gloss_tokens = _tokenize_glosses(lexicon, tokenizer)
-    documents = [lemmas * 2 + tokens for lemmas, tokens in zip(lexicon.lemmas, gloss_tokens, strict=True)]
+    documents = [
+        [*map(widen_kana, lemmas)] * 2 + tokens for lemmas, tokens in zip(lexicon.lemmas, gloss_tokens, strict=True)
+    ]
     return GlossGraph(*_compute_tfidf(documents), _build_transitions(pointers))
 
 

@@ -7,6 +7,7 @@ from gogi.errors import GogiError
 from gogi.tasks.similarity.pair_files import PairRecord
 from gogi.tasks.similarity.pairs import Pair, PairSide
 from gogi.text.forms import list_english_forms, list_japanese_forms
+from gogi.text.kana_width import narrow_kana
 
 
 def look_up_word(word: str, lexicon: Lexicon, pos: str = "") -> PairSide:
@@ -22,7 +23,9 @@ def look_up_word(word: str, lexicon: Lexicon, pos: str = "") -> PairSide:
         if lexicon.language == "ja"
         else list_english_forms(word, get_sense_ids, lexicon.exceptions)
     )
-    lemma = next(filter(get_sense_ids, forms), "")
+    # A lexicon retains the dictionary's spellings, which may be in half width.
+    spellings = (spelling for form in forms for spelling in (form, narrow_kana(form)))
+    lemma = next(filter(get_sense_ids, spellings), "")
     return PairSide(word, forms, lemma, get_sense_ids(lemma), pos)
 
 

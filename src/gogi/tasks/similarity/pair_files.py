@@ -12,6 +12,7 @@ from gogi.errors import GogiError
 from gogi.io.schema import Row, Schema, Table, format_names
 from gogi.io.tables import read_user_table
 from gogi.io.text_files import normalize_characters
+from gogi.text.kana_width import widen_kana
 
 MAX_PAIRS = 20_000
 MAX_WORD_LENGTH = 200
@@ -185,7 +186,7 @@ def _get_cell(cells: Sequence[str], index: int | None) -> str:
 
 
 def normalize_word(word: str) -> str:
-    return normalize_characters(" ".join(unicodedata.normalize("NFC", word).split()))
+    return normalize_characters(" ".join(unicodedata.normalize("NFC", widen_kana(word)).split()))
 
 
 def _split_pos_suffixes(records: list[PairRecord]) -> list[PairRecord]:
