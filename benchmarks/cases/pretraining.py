@@ -15,7 +15,7 @@ from benchmarks.inputs import THREAD_COUNT, WORK_DIRECTORY, Corpus, sample_corpu
 from benchmarks.measure import Comparison, Contender, Skipped
 from gogi.arrays import normalize_rows
 from gogi.config.model import Dataset, FastTextConfig, GloveConfig
-from gogi.embeddings.fasttext import train_fasttext
+from gogi.embeddings.fasttext import fit_fasttext
 from gogi.embeddings.files.word2vec import read_word2vec_text
 from gogi.embeddings.glove.buckets import sum_into_buckets
 from gogi.embeddings.glove.cooccurrence import count_shard
@@ -91,7 +91,7 @@ def _build_fasttext_comparison(corpus: Corpus) -> Comparison:
 
     def run_gogi(run_index: int) -> WordVectors:
         with tempfile.TemporaryDirectory(dir=WORK_DIRECTORY) as directory:
-            vectors = train_fasttext(
+            vectors = fit_fasttext(
                 [corpus.tokens_path], corpus.word_counts_path, config, THREAD_COUNT, Path(directory, "state")
             )
             write_vectors(Path(directory, "vectors"), vectors)

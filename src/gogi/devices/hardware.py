@@ -1,4 +1,4 @@
-"""Detects the available CPU cores, the torch device and its bfloat16 support."""
+"""The available CPU cores, a job's threads, the torch device and its bfloat16 support."""
 
 import os
 from typing import TYPE_CHECKING
@@ -8,6 +8,25 @@ from gogi.errors import GogiError
 
 if TYPE_CHECKING:
     import torch
+
+_JOB_THREADS_VARIABLE = "GOGI_JOB_THREADS"
+
+
+def configure_job_threads(thread_count: int) -> None:
+    """Give this job `thread_count` threads for independent work items, and each numeric library one thread.
+
+    A multithreaded product or reduction sums in an order that depends on its thread count, and so does its rounding.
+    """
+    os.environ[_JOB_THREADS_VARIABLE] = str(thread_count)
+    # The libraries read these when they are first imported.
+    for library in ("OMP", "OPENBLAS", "MKL", "NUMBA"):
+        os.environ[f"{library}_NUM_THREADS"] = "1"
+
+
+def get_job_thread_count() -> int | None:
+    """Return the thread count that `configure_job_threads` set, or None outside a job."""
+    value = os.environ.get(_JOB_THREADS_VARIABLE)
+    return int(value) if value else None
 
 
 def count_usable_cores() -> int:

@@ -1,6 +1,6 @@
 """fastText (Bojanowski et al. 2017): skip-gram with negative sampling, on character n-grams."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import NamedTuple
@@ -12,6 +12,7 @@ from gogi import progress
 from gogi.arrays import FloatArray, IntArray
 from gogi.config.model import FastTextConfig
 from gogi.devices.jit import FLOATS_PER_CACHE_LINE, compile_kernel, prefetch
+from gogi.embeddings.lock_free import limit_thread_count
 from gogi.embeddings.ngram_hashes import compute_ngram_buckets
 from gogi.embeddings.vocabulary import LINE_END, TokenIdArray, read_id_chunks, read_vocabulary
 from gogi.embeddings.word_vectors import Subwords, WordVectors
@@ -24,6 +25,7 @@ _NOISE_EXPONENT = 0.75  # as in word2vec
 _MIN_LEARNING_RATE = 1e-4
 _NOISE_SAMPLES_PER_WORD, _MIN_NOISE_SAMPLES = 30, 200_000
 _TOKENS_PER_CHUNK = 30_000
+_MAX_CACHED_TOKENS = 25_000_000  # 100 MB of token ids
 
 
 class SkipGramModel(NamedTuple):
@@ -48,11 +50,24 @@ def train_fasttext(
     thread_count: int,
     checkpoint_path: Path,
 ) -> WordVectors:
-    """Return vectors trained with `config` on the tokenized `shard_paths`, using `thread_count` threads.
+    """Return vectors trained with `config` on the tokenized `shard_paths`.
 
-    `word_counts_path` holds the word counts of the corpus. Training resumes from `checkpoint_path` if it exists. Raises
-    GogiError if fewer than two words reach `config.min_count`.
+    `word_counts_path` holds the word counts of the corpus. Only a very large corpus uses `thread_count` threads: see
+    `limit_thread_count`. Training resumes from `checkpoint_path` if it exists. Raises GogiError if fewer than two words
+    reach `config.min_count`.
     """
+    thread_count = limit_thread_count(thread_count, word_counts_path)
+    return fit_fasttext(shard_paths, word_counts_path, config, thread_count, checkpoint_path)
+
+
+def fit_fasttext(
+    shard_paths: Sequence[Path],
+    word_counts_path: Path,
+    config: FastTextConfig,
+    thread_count: int,
+    checkpoint_path: Path,
+) -> WordVectors:
+    """As `train_fasttext`, with `thread_count` threads for a corpus of any size."""
     vocabulary = read_vocabulary(word_counts_path, config.min_count)
     words, counts = list(vocabulary), np.array(list(vocabulary.values()), np.float64)
     model, shard_sizes = _create_model(words, counts, config), read_metadata(word_counts_path)["tokens"]
@@ -62,9 +77,18 @@ def train_fasttext(
     step_offsets = np.cumsum([0, *(size for _, size in schedule)])
     tokens_per_id = sum(shard_sizes) / counts.sum()  # the sizes include the tokens outside the vocabulary
 
+    cached_ids: dict[Path, list[TokenIdArray]] = {}
+
+    def read_shard(path: Path) -> Iterable[TokenIdArray]:
+        if sum(shard_sizes) > _MAX_CACHED_TOKENS:
+            return read_id_chunks(path, words, _TOKENS_PER_CHUNK)
+        if path not in cached_ids:
+            cached_ids[path] = list(read_id_chunks(path, words, _TOKENS_PER_CHUNK))
+        return cached_ids[path]
+
     def iterate_chunks(step: int) -> Iterator[Chunk]:
         rng, position = np.random.default_rng([config.seed, step]), float(step_offsets[step])
-        for token_ids in read_id_chunks(schedule[step][0], words, _TOKENS_PER_CHUNK):
+        for token_ids in read_shard(schedule[step][0]):
             positions = position + tokens_per_id * np.cumsum(token_ids != LINE_END)
             is_retained = rng.random(len(token_ids)) < retention_probabilities[token_ids]
             rates = np.maximum(_LEARNING_RATE * (1 - positions[is_retained] / step_offsets[-1]), _MIN_LEARNING_RATE)
@@ -75,7 +99,7 @@ def train_fasttext(
     weights = {"inputs": model.inputs, "outputs": model.outputs}
     with ThreadPoolExecutor(thread_count) as pool:
         for step in iterate_resumable_steps(len(schedule), weights, checkpoint_path):
-            # The threads share the weights without locks, so runs differ slightly.
+            # Several threads share the weights without locks. One thread takes the chunks in order.
             chunks = iterate_chunks(step)
             list(pool.map(lambda chunk: train_chunk(model, chunk), chunks, buffersize=2 * thread_count))
     row_counts = np.diff(model.row_offsets)

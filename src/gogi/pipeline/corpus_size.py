@@ -8,12 +8,12 @@ from gogi.config.model import CorpusConfig
 _DEFAULT_CORPUS_MEGABYTES, _URL_MEGABYTES = 25, 500
 _MEGABYTES_PER_SHARD, _MAX_SHARDS = 16, 64
 _COMPRESSION_RATIO = 4
+_MIN_LOCK_FREE_MEGABYTES = 400  # MIN_LOCK_FREE_TOKENS, at 4 bytes per token
 
 
 def choose_thread_count(corpus: CorpusConfig) -> int:
-    """Request only as many cores as pretraining on `corpus` can use."""
-    megabytes = _estimate_megabytes(corpus.path)
-    return 1 if megabytes < 1 else 4 if megabytes < 200 else 16
+    """Request only as many cores as pretraining on `corpus` can use. The job decides from the real token count."""
+    return 1 if _estimate_megabytes(corpus.path) < _MIN_LOCK_FREE_MEGABYTES else 16
 
 
 def choose_shard_count(corpus: CorpusConfig) -> int:

@@ -17,7 +17,7 @@ from gogi.cache.artifact_cache import CACHE_DIRECTORY, get_or_compute
 from gogi.cache.fingerprint import compute_digest, compute_stage_digest
 from gogi.devices.garbage_collector import configure_garbage_collector
 from gogi.devices.gpus import acquire_gpu_slot
-from gogi.devices.hardware import count_usable_cores
+from gogi.devices.hardware import configure_job_threads, count_usable_cores
 from gogi.errors import report_user_errors
 from gogi.io.run_token import start_watchdog
 from gogi.pipeline.arguments import OUTPUT, PLAIN_TEXT, CacheKey
@@ -102,9 +102,7 @@ def _limit_threads(arguments: dict[str, Any]) -> None:
         arguments["threads"] = thread_count
     if "device" not in arguments:  # otherwise the stage logs this, once it has resolved the device
         logger.info("device cpu, threads %d", thread_count)
-    # The numeric libraries read these when they are first imported.
-    for library in ("OMP", "OPENBLAS", "MKL", "NUMBA"):
-        os.environ[f"{library}_NUM_THREADS"] = str(thread_count)
+    configure_job_threads(thread_count)
 
 
 def _run_cached(

@@ -4,13 +4,19 @@ import logging
 
 import torch
 
-from gogi.devices.hardware import resolve_device
+from gogi.devices.hardware import get_job_thread_count, resolve_device
 
 logger = logging.getLogger(__name__)
 
 
-def configure_training_device(device_name: str, seed: int) -> torch.device:
-    """Seed torch, and return the device that `device_name` (auto, cpu or cuda) selects."""
+def configure_training_device(device_name: str, seed: int, thread_count: int | None = None) -> torch.device:
+    """Seed torch, and return the device that `device_name` (auto, cpu or cuda) selects.
+
+    torch uses `thread_count` threads, by default those of the job. The count affects rounding, so a stage whose rule
+    requests several threads passes a constant.
+    """
+    if thread_count := thread_count or get_job_thread_count():
+        torch.set_num_threads(thread_count)
     torch.manual_seed(seed)
     torch.set_flush_denormal(True)  # the gradients are tiny, and denormal arithmetic is slow
     device = resolve_device(device_name)

@@ -14,6 +14,7 @@ from gogi.config.model import GloveConfig
 from gogi.devices.jit import FLOATS_PER_CACHE_LINE, compile_kernel, prefetch
 from gogi.embeddings.glove.buckets import sum_into_buckets
 from gogi.embeddings.glove.cooccurrence import COOCCURRENCE_DTYPE, CooccurrenceArray
+from gogi.embeddings.lock_free import limit_thread_count
 from gogi.embeddings.vocabulary import read_vocabulary
 from gogi.embeddings.word_vectors import WordVectors
 from gogi.errors import GogiError
@@ -37,9 +38,11 @@ def train_glove(
     """Return vectors trained with `config` on `cooccurrence_paths`, the outputs of `count_shard`.
 
     `word_counts_path` holds the word counts of the corpus, and `scratch_directory` receives the buckets and the
-    checkpoint. `memory_mb` and `thread_count` limit the resources. Raises GogiError if the corpus has no co-occurrence
-    or training diverges.
+    checkpoint. `memory_mb` limits the size of a bucket, and so affects the order of the training steps. Only a very
+    large corpus uses `thread_count` threads: see `limit_thread_count`. Raises GogiError if the corpus has no
+    co-occurrence or training diverges.
     """
+    thread_count = limit_thread_count(thread_count, word_counts_path)
     vocabulary = list(read_vocabulary(word_counts_path, config.min_count))
     bucket_paths = sum_into_buckets(cooccurrence_paths, len(vocabulary), memory_mb, config.seed, scratch_directory)
     if not bucket_paths:
@@ -77,7 +80,7 @@ def fit_glove(
         for epoch in iterate_resumable_steps(
             config.epochs, {"weights": weights, "squares": squared_steps}, checkpoint_path
         ):
-            # The threads share the weights without locks, so runs differ slightly.
+            # Several threads share the weights without locks. One thread takes the chunks in order.
             chunk_losses = []
             for chunk_loss in pool.map(train_chunk, chunks):
                 chunk_losses.append(chunk_loss)

@@ -1,9 +1,7 @@
 """Encodes texts with a frozen pretrained transformer."""
 
 import threading
-from collections.abc import Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
@@ -13,6 +11,7 @@ from gogi import progress
 from gogi.arrays import FloatArray, normalize_rows
 from gogi.devices.token_budget import split_by_token_budget
 from gogi.embeddings.transformer.loading import OUT_OF_GPU_MEMORY, build_encoder_error, load_encoder
+from gogi.embeddings.transformer.parallel import map_batches
 from gogi.errors import GogiError
 from gogi.io.formats import NamedArrays
 from gogi.text.kana_width import widen_kana
@@ -77,27 +76,14 @@ class PretrainedEncoder:
         lengths, max_tokens = [token_counts[index] for index in order], _TOKENS_PER_BATCH[self._model.device.type]
         batches = [order[span] for span in split_by_token_budget(lengths, max_tokens)]
         matrix, encoded_count = np.zeros((len(unique_texts) + 1, self.dimensions), np.float32), 0
-        with self._map_batches([[unique_texts[index] for index in batch] for batch in batches]) as results:
+        text_batches = [[unique_texts[index] for index in batch] for batch in batches]
+        with map_batches(self._encode_batch, text_batches, self._model.device) as results:
             for batch, vectors in zip(batches, results, strict=True):
                 matrix[batch], encoded_count = vectors, encoded_count + len(batch)
                 if reports_progress and encoded_count < len(order):
                     progress.update("encoding texts with the transformer", encoded_count, len(order))
         row_indices = {text: index for index, text in enumerate(unique_texts)}
         return normalize_rows(matrix)[[row_indices.get(text, -1) for text in texts]]
-
-    @contextmanager
-    def _map_batches(self, batches: list[list[str]]) -> Iterator[Iterator[FloatArray]]:
-        """On a CPU, one batch per thread is faster than all threads on each batch."""
-        thread_count = torch.get_num_threads()
-        if self._model.device.type != "cpu" or not 1 < thread_count <= len(batches):
-            yield map(self._encode_batch, batches)
-            return
-        pool = ThreadPoolExecutor(thread_count, initializer=torch.set_num_threads, initargs=(1,))
-        try:
-            yield pool.map(self._encode_batch, batches)
-        finally:
-            pool.shutdown(cancel_futures=True)
-            torch.set_num_threads(thread_count)
 
     def _count_tokens(self, texts: list[str]) -> list[int]:
         if not texts:

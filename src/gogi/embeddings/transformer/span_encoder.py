@@ -16,6 +16,7 @@ from gogi.arrays import FloatArray
 from gogi.devices.precision import move_to_device
 from gogi.devices.token_budget import split_by_token_budget
 from gogi.embeddings.transformer.loading import OUT_OF_GPU_MEMORY, build_encoder_error, load_encoder
+from gogi.embeddings.transformer.parallel import map_batches
 from gogi.errors import GogiError
 from gogi.text.kana_width import widen_span
 
@@ -79,7 +80,6 @@ class SpanEncoder(nn.Module):
         blocks = weights @ middle.flatten(0, 1), weights @ last.flatten(0, 1), text_weights @ last.flatten(0, 1)
         return functional.layer_norm(torch.stack(blocks, dim=1).float(), last.shape[2:])
 
-    @torch.no_grad()
     def encode_spans(self, spans: Sequence[Span], reports_progress: bool = False) -> FloatArray:
         """Return the result of `forward` for each of `spans`, in float16."""
         spans_per_chunk, chunks = 8192, []
@@ -92,7 +92,8 @@ class SpanEncoder(nn.Module):
     def _encode_chunk(self, spans: Sequence[Span]) -> Any:
         batches = list(self.collate_spans(spans))
         try:
-            vectors = np.concatenate([self(batch).half().cpu().numpy() for batch in batches])
+            with map_batches(self._encode_batch, batches, self.device) as results:
+                vectors = np.concatenate(list(results))
         except torch.OutOfMemoryError:
             raise GogiError(OUT_OF_GPU_MEMORY) from None
         except Exception as error:  # each architecture raises its own exception types
@@ -100,6 +101,10 @@ class SpanEncoder(nn.Module):
         if not np.isfinite(vectors).all():
             raise GogiError("this encoder outputs NaN or infinity. Its weights are corrupt.", self.directory)
         return vectors[np.argsort([index for batch in batches for index in batch.span_indices])]
+
+    @torch.no_grad()
+    def _encode_batch(self, batch: SpanBatch) -> Any:
+        return self(batch).half().cpu().numpy()
 
     def _tokenize_texts(self, texts: list[str]) -> list[list[int]]:
         return list(self.tokenizer(texts, add_special_tokens=False, verbose=False)["input_ids"])
