@@ -28,7 +28,9 @@ class CachedEncoder(EncoderCache):
 
     def encode_texts(self, texts: Sequence[str]) -> FloatArray:
         return get_or_encode(
-            self.entry, texts, lambda missing: self._encoder.encode_texts(missing, reports_progress=False)
+            self.entry,
+            texts,
+            lambda missing: self._encoder.encode_texts(missing, reports_progress=False, fixed_shapes=True),
         )
 
     @cached_property

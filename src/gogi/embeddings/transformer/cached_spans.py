@@ -19,7 +19,11 @@ class CachedSpanEncoder(EncoderCache):
         """See `SpanEncoder.encode_spans`."""
         keys = list(map(format_span_key, spans))
         span_by_key = dict(zip(keys, spans, strict=True))
-        return get_or_encode(self.entry, keys, lambda keys: self._encoder.encode_spans([span_by_key[k] for k in keys]))
+
+        def encode_keys(missing_keys: list[str]) -> FloatArray:
+            return self._encoder.encode_spans([span_by_key[key] for key in missing_keys], fixed_shapes=True)
+
+        return get_or_encode(self.entry, keys, encode_keys)
 
     @cached_property
     def _encoder(self) -> SpanEncoder:

@@ -9,7 +9,7 @@ import torch
 
 from gogi import progress
 from gogi.arrays import FloatArray, normalize_rows
-from gogi.devices.token_budget import split_by_token_budget
+from gogi.devices.token_budget import split_by_token_budget, split_into_fixed_shapes
 from gogi.embeddings.transformer.loading import OUT_OF_GPU_MEMORY, build_encoder_error, load_encoder
 from gogi.embeddings.transformer.parallel import map_batches
 from gogi.errors import GogiError
@@ -66,15 +66,23 @@ class PretrainedEncoder:
         texts = [text for sense in senses for text in (sense.lemma_text, sense.definition)]
         return self.encode_texts(texts).reshape(len(senses), 2, self.dimensions)
 
-    def encode_texts(self, texts: Sequence[str], reports_progress: bool = True) -> FloatArray:
-        """Return (texts, dimensions): a unit vector for each of `texts`. A blank text has the zero vector."""
+    def encode_texts(
+        self, texts: Sequence[str], reports_progress: bool = True, fixed_shapes: bool = False
+    ) -> FloatArray:
+        """Return (texts, dimensions): a unit vector for each of `texts`. A blank text has the zero vector.
+
+        With `fixed_shapes`, the rounding of a vector does not depend on the other texts: see `split_into_fixed_shapes`.
+        """
         texts = list(map(widen_kana, texts))
         unique_texts = sorted({text for text in texts if text.strip()})
         token_counts = self._count_tokens(unique_texts)
         # Longest first, so that a batch's first text gives its padded length.
         order = sorted(np.flatnonzero(token_counts).tolist(), key=lambda index: -token_counts[index])
         lengths, max_tokens = [token_counts[index] for index in order], _TOKENS_PER_BATCH[self._model.device.type]
-        batches = [order[span] for span in split_by_token_budget(lengths, max_tokens)]
+        if fixed_shapes:
+            batches = [[order[row] for row in rows] for rows in split_into_fixed_shapes(lengths, max_tokens)]
+        else:
+            batches = [order[span] for span in split_by_token_budget(lengths, max_tokens)]
         matrix, encoded_count = np.zeros((len(unique_texts) + 1, self.dimensions), np.float32), 0
         text_batches = [[unique_texts[index] for index in batch] for batch in batches]
         with map_batches(self._encode_batch, text_batches, self._model.device) as results:

@@ -14,7 +14,7 @@ from torch.nn import functional
 from gogi import progress
 from gogi.arrays import FloatArray
 from gogi.devices.precision import move_to_device
-from gogi.devices.token_budget import split_by_token_budget
+from gogi.devices.token_budget import split_by_token_budget, split_into_fixed_shapes
 from gogi.embeddings.transformer.loading import OUT_OF_GPU_MEMORY, build_encoder_error, load_encoder
 from gogi.embeddings.transformer.parallel import map_batches
 from gogi.errors import GogiError
@@ -45,8 +45,11 @@ class SpanEncoder(nn.Module):
         self._max_length = encoder.max_seq_length - len(self._prefix) - len(self._suffix)
         self.eval()
 
-    def collate_spans(self, spans: Sequence[Span]) -> Iterator[SpanBatch]:
-        """Yield batches of sequences of similar length. Spans of one text share a sequence, unless it is too long."""
+    def collate_spans(self, spans: Sequence[Span], fixed_shapes: bool = False) -> Iterator[SpanBatch]:
+        """Yield batches of sequences of similar length. Spans of one text share a sequence, unless it is too long.
+
+        With `fixed_shapes`, the batches are those of `split_into_fixed_shapes`.
+        """
         spans = [widen_span(*span) for span in spans]
         texts = list(dict.fromkeys(text for text, _, _ in spans))
         ids_by_text = dict(zip(texts, self._tokenize_texts(texts), strict=True))
@@ -63,9 +66,15 @@ class SpanEncoder(nn.Module):
             first, last = (min(position - offset, len(window)) + len(self._prefix) for position in (first, last))
             spans_by_sequence[*self._prefix, *window, *self._suffix].append((index, first, last))
         sequences = sorted(spans_by_sequence, key=len, reverse=True)
-        for rows in split_by_token_budget(list(map(len, sequences)), _TOKENS_PER_BATCH[self.device.type]):
-            batch = sequences[rows]
-            yield self._build_batch(batch, [spans_by_sequence[sequence] for sequence in batch])
+        lengths = list(map(len, sequences))
+        max_tokens = _TOKENS_PER_BATCH[self.device.type]
+        if fixed_shapes:
+            batches = [[sequences[row] for row in rows] for rows in split_into_fixed_shapes(lengths, max_tokens)]
+        else:
+            batches = [sequences[rows] for rows in split_by_token_budget(lengths, max_tokens)]
+        for batch in batches:
+            # A repetition of a sequence, which only fills the batch, gets no spans.
+            yield self._build_batch(batch, [spans_by_sequence.pop(sequence, []) for sequence in batch])
 
     def forward(self, batch: SpanBatch) -> Tensor:
         """Return (spans, BLOCK_COUNT, dimensions) in float32. Each vector has a mean of 0 and a variance of 1."""
@@ -74,23 +83,26 @@ class SpanEncoder(nn.Module):
         depth = len(layers) - 1
         middle = torch.stack(layers[(depth + 1) // 2 : max(2, depth - depth // 6)]).float().mean(dim=0)
         last = layers[-1].float()
-        # A product with a one-hot matrix, as the gradient of indexing is not deterministic on several CPU threads.
-        weights = (functional.one_hot(batch.rows, len(last))[:, :, None] * batch.span_mask[:, None]).flatten(1).float()
-        text_weights = (functional.one_hot(batch.rows, len(last))[:, :, None] * batch.attention_mask).flatten(1).float()
-        blocks = weights @ middle.flatten(0, 1), weights @ last.flatten(0, 1), text_weights @ last.flatten(0, 1)
+        blocks = [
+            _sum_tokens(middle, batch.rows, batch.span_mask),
+            _sum_tokens(last, batch.rows, batch.span_mask),
+            _sum_tokens(last, batch.rows, batch.attention_mask[batch.rows].bool()),
+        ]
         return functional.layer_norm(torch.stack(blocks, dim=1).float(), last.shape[2:])
 
-    def encode_spans(self, spans: Sequence[Span], reports_progress: bool = False) -> FloatArray:
-        """Return the result of `forward` for each of `spans`, in float16."""
+    def encode_spans(
+        self, spans: Sequence[Span], reports_progress: bool = False, fixed_shapes: bool = False
+    ) -> FloatArray:
+        """Return the result of `forward` for each of `spans`, in float16. See `collate_spans` for `fixed_shapes`."""
         spans_per_chunk, chunks = 8192, []
         for start in range(0, max(1, len(spans)), spans_per_chunk):
-            chunks.append(self._encode_chunk(spans[start : start + spans_per_chunk] or [("a", 0, 0)]))
+            chunks.append(self._encode_chunk(spans[start : start + spans_per_chunk] or [("a", 0, 0)], fixed_shapes))
             if reports_progress:
                 progress.update("encoding texts with the transformer", start + len(chunks[-1]), len(spans))
         return np.concatenate(chunks)[: len(spans)]
 
-    def _encode_chunk(self, spans: Sequence[Span]) -> Any:
-        batches = list(self.collate_spans(spans))
+    def _encode_chunk(self, spans: Sequence[Span], fixed_shapes: bool) -> Any:
+        batches = list(self.collate_spans(spans, fixed_shapes))
         try:
             with map_batches(self._encode_batch, batches, self.device) as results:
                 vectors = np.concatenate(list(results))
@@ -119,3 +131,13 @@ class SpanEncoder(nn.Module):
         arrays = token_ids, attention_mask.astype(np.int64), rows.copy(), span_mask
         tensors = [move_to_device(array, self.device) for array in arrays]
         return SpanBatch(tensors[0], tensors[1], indices.tolist(), tensors[2], tensors[3])
+
+
+def _sum_tokens(states: Tensor, rows: Tensor, mask: Tensor) -> Tensor:
+    """Return (spans, dimensions): the sums of `states` (sequences, length, dimensions) over `mask` (spans, length).
+
+    `rows` has each span's sequence. A bag is summed in the order of its tokens, whatever else is in the batch.
+    """
+    length = states.shape[1]
+    indices = rows[:, None] * length + torch.arange(length, device=rows.device)
+    return functional.embedding_bag(indices, states.flatten(0, 1), mode="sum", per_sample_weights=mask.float())

@@ -2,6 +2,7 @@
 
 Texts are divided into buckets, each with a file lock and immutable shards. A job holds a bucket's lock from looking
 up its texts until it has written the missing ones, so no text is encoded twice, and other jobs use other buckets.
+Which texts are encoded together depends on the order of the jobs, so an encoder's vectors must not depend on that.
 """
 
 import hashlib
