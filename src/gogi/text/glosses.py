@@ -1,12 +1,14 @@
 """The gloss of a tokenized definition: all but its example sentences, as `gogi.dictionary.examples` defines them."""
 
 from bisect import bisect_left, bisect_right
+from collections.abc import Callable
 from functools import lru_cache
 from itertools import accumulate
 
 from gogi.dictionary.examples import find_example_sentences
 from gogi.dictionary.notation import EXAMPLE
 
+GlossFunction = Callable[[list[str]], list[str]]
 # Several representations read each definition, and each fold reads it again.
 _find_example_sentences = lru_cache(1 << 17)(find_example_sentences)
 

@@ -20,6 +20,7 @@ from gogi.config.model import HierarchyConfig
 from gogi.devices.precision import use_mixed_precision
 from gogi.dictionary.triples import PARTITIONS
 from gogi.models.base import SenseModel
+from gogi.models.dual.compatibility import GLOSS_VERSION, add_missing_gloss_version, get_gloss_function
 from gogi.models.dual.feature_scorer import FeatureScorer, collate_features
 from gogi.models.dual.sampling import (
     EncoderSample,
@@ -53,6 +54,7 @@ class DualModel(SenseModel):
     shuffles_batches = True
     ties_inverse_relations = True
     encoded: Tensor  # (senses, dimensions): the encodings as of the last `prepare_scoring`
+    gloss_version: Tensor
 
     def __init__(self, data: ModelData, config: HierarchyConfig) -> None:
         super().__init__(data, config)
@@ -64,6 +66,8 @@ class DualModel(SenseModel):
         self.roles = nn.Parameter(torch.zeros(type_count, 2, dimensions, dimensions))
         self.judges = nn.ModuleList(FeatureScorer(feature_count, config.dual.hidden) for _ in range(2 * type_count))
         self.register_buffer("encoded", torch.zeros(len(self.graph.entities), dimensions))
+        self.register_buffer("gloss_version", torch.tensor(GLOSS_VERSION))
+        self.register_load_state_dict_pre_hook(add_missing_gloss_version)
         self._candidate_blocks: dict[tuple[int, bool, int, int], SenseFeatures] = {}
         self._shortlist_scorers: dict[tuple[int, bool], ShortlistScorer] = {}
 
@@ -81,7 +85,7 @@ class DualModel(SenseModel):
 
     @cached_property
     def extractor(self) -> FeatureExtractor:
-        return FeatureExtractor(self.graph_inputs)
+        return FeatureExtractor(self.graph_inputs, get_gloss_function(int(self.gloss_version)))
 
     @cached_property
     def lemma_free_representations(self) -> Representations | None:

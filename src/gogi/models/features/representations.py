@@ -12,7 +12,7 @@ from gogi.embeddings.word_vectors import EmbeddedTexts
 from gogi.io.state import State
 from gogi.models.features.whitening import Whitening, center_transformer_vectors, fit_whitening, whiten_vectors
 from gogi.models.inputs import ModelInputs
-from gogi.text.glosses import extract_gloss
+from gogi.text.glosses import GlossFunction, extract_gloss
 from gogi.text.tfidf import TfIdf, TokenLists
 from gogi.text.token_tables import SenseText, intern_tokens
 
@@ -25,13 +25,14 @@ _TEXTS_PER_CHUNK = 65_536
 class FeatureExtractor:
     """Fitted on the texts of a graph, never on its edges. It then represents those or any other texts."""
 
-    def __init__(self, inputs: ModelInputs) -> None:
+    def __init__(self, inputs: ModelInputs, get_gloss: GlossFunction = extract_gloss) -> None:
+        self.get_gloss = get_gloss
         # The token lists of a large dictionary exceed its matrices, so only one chunk of them is held at a time.
         starts = range(0, max(1, len(inputs.texts)), _TEXTS_PER_CHUNK)
 
         @lru_cache(1)
         def get_fields(start: int) -> dict[str, TokenLists]:
-            return _extract_fields(inputs.texts[start : start + _TEXTS_PER_CHUNK])
+            return _extract_fields(inputs.texts[start : start + _TEXTS_PER_CHUNK], get_gloss)
 
         def iterate_field(name: str) -> Iterator[Sequence[str]]:
             return (tokens for start in starts for tokens in get_fields(start)[name])
@@ -53,6 +54,7 @@ class FeatureExtractor:
     def from_state(cls, state: State) -> "FeatureExtractor":
         """Restore what `transform` needs."""
         extractor = cls.__new__(cls)
+        extractor.get_gloss = extract_gloss
         extractor.word_tfidf, extractor.ngram_tfidf = (TfIdf.from_state(**state[name]) for name in ("words", "ngrams"))
         extractor.term_embeddings, extractor.transformer_mean = state["term_embeddings"], state["transformer_mean"]
         extractor.whitening_transforms, extractor.gloss_term_weights = state["whitening"], state["gloss_term_weights"]
@@ -69,7 +71,8 @@ class FeatureExtractor:
         }
 
     def transform(self, texts: Sequence[SenseText], transformer_vectors: FloatArray | None) -> Representations:
-        return self._add_dense_representations(self._weight_fields(_extract_fields(texts)), transformer_vectors)
+        matrices = self._weight_fields(_extract_fields(texts, self.get_gloss))
+        return self._add_dense_representations(matrices, transformer_vectors)
 
     def replace_word_vectors(self, words: EmbeddedTexts) -> "FeatureExtractor":
         """Return a copy that takes its word vectors from `words`. It shares everything that does not depend on them."""
@@ -121,10 +124,10 @@ class FeatureExtractor:
         return whiten_vectors(vectors, self.whitening_transforms[name])
 
 
-def _extract_fields(texts: Sequence[SenseText]) -> dict[str, TokenLists]:
+def _extract_fields(texts: Sequence[SenseText], get_gloss: GlossFunction) -> dict[str, TokenLists]:
     lemmas = [intern_tokens(" ".join(text.lemmas).split()) for text in texts]
     definitions = [intern_tokens(text.get_definition_tokens()) for text in texts]
-    glosses = list(map(extract_gloss, definitions))
+    glosses = list(map(get_gloss, definitions))
     get_ngrams = cache(_extract_character_ngrams)
     return {
         "all": [lemma + definition for lemma, definition in zip(lemmas, definitions, strict=True)],
