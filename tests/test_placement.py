@@ -3,12 +3,11 @@
 from dataclasses import replace
 
 import numpy as np
-import pandas as pd
 import pytest
-from taxonomies import WORD_VECTORS, build_taxonomy, build_text
+from taxonomies import WORD_VECTORS, WORDS, build_taxonomy, build_text
 
+from gogi.embeddings.word_vectors import WordVectors
 from gogi.evaluation.calibration import compute_calibration_error
-from gogi.evaluation.recommendation import recommend_setting
 from gogi.evaluation.steps import Step
 from gogi.io.formats import write_table
 from gogi.io.labeled_tables import LabeledPath
@@ -90,9 +89,11 @@ def test_other_parents_of_a_child_do_not_lower_its_rank(tmp_path):
 
 def test_removed_candidates_do_not_outrank_the_parent(tmp_path):
     columns = {"model": ["reranker"] * 3, "part": ["test"] * 3, "retrieved": [True, True, False], "tied": [1, 2, 1]}
+    columns |= {"sense_id": ["a", "b", "c"], "parent_id": ["p"] * 3}
     write_table(tmp_path / "ranks", columns | {"better": [["x", "y", "z"], ["x"], []]})
     file = LabeledPath(tmp_path / "ranks", {"setting": "A", "vectors": "v", "seed": 0})
     assert read_ranks(file)["reciprocal_rank"].tolist() == pytest.approx([1 / 4, (1 / 2 + 1 / 3) / 2, 0])
+    assert read_ranks(file, ["a"])["sense_id"].tolist() == ["b", "c"]
     assert read_ranks(file, ["x", "z"])["reciprocal_rank"].tolist() == pytest.approx([1 / 2, (1 + 1 / 2) / 2, 0])
 
 
@@ -136,15 +137,31 @@ def test_calibration_error_weights_each_bin_by_its_size():
     assert compute_calibration_error(probabilities, is_correct) == pytest.approx(expected)
 
 
-@pytest.mark.parametrize(
-    ("verdicts", "expected"),
-    [
-        (["no effect", "can't tell"], "A"),
-        (["can't tell", "helps"], "C"),
-        (["hurts", "helps"], "A"),
-        (["hurts", "can't tell"], "A"),
-    ],
-)
-def test_recommendation_counts_only_established_differences(verdicts, expected):
-    effects = pd.DataFrame({"setting": ["B", "C"], "difference": [-0.03, 0.02], "verdict": verdicts})
-    assert recommend_setting(effects, {"A": None, "B": "A", "C": "B"}, {"A": 0.4, "B": 0.5, "C": 0.6}) == expected
+def test_each_fold_is_scored_with_the_word_vectors_of_its_replicate():
+    data = build_taxonomy(200)
+    other_vectors = WordVectors(WORDS, np.random.default_rng(1).normal(size=(len(WORDS), 8)).astype(np.float32))
+    shared, other, mixed = (
+        cross_validate(TrainingPreparer(data, vectors), 5, load_vectors).to_pandas().query("model == 'reranker'")
+        for vectors, load_vectors in [
+            (WORD_VECTORS, None),
+            (other_vectors, None),
+            (WORD_VECTORS, lambda replicate: other_vectors if replicate == 3 else WORD_VECTORS),
+        ]
+    )
+    assert not np.allclose(shared["score"], other["score"], atol=1e-3)
+    expected = shared["score"].mask(shared["replicate"] == 3, other["score"])
+    np.testing.assert_allclose(mixed["score"], expected, atol=1e-4)
+
+
+def test_fold_seed_changes_the_folds():
+    data = build_taxonomy(200)
+    first, second = (next(replace(data, fold_seed=seed).split_folds(5))[1][0].edges.children for seed in (0, 1))
+    assert len(np.intersect1d(first, second)) < len(first) / 2
+
+
+def test_intervals_of_three_and_of_five_folds_contain_each_others_estimate(tmp_path):
+    before = build_taxonomy(400)
+    shortened = [build_text(text.sense_id, text.headword, text.definition.rsplit(" ", 2)[0]) for text in before.texts]
+    effects = [compare_taxonomies(before, replace(before, texts=shortened), tmp_path, count) for count in (3, 5)]
+    for effect, other in (effects, effects[::-1]):
+        assert effect["ci_low"] <= other["difference"] <= effect["ci_high"]

@@ -4,8 +4,8 @@ import pytest
 
 from gogi.evaluation import bootstrap
 from gogi.evaluation.bootstrap import resample_means
+from gogi.evaluation.intervals import compute_margin_of_error
 from gogi.evaluation.steps import Step, list_steps
-from gogi.evaluation.verdicts import compute_margin_of_error
 from gogi.tasks.hierarchy.scores import assign_edge_indices, build_effect_table, build_hierarchy_table
 
 

@@ -9,6 +9,8 @@ from scipy.special import stdtrit
 from gogi.arrays import DoubleArray, IntArray
 from gogi.evaluation.bootstrap import resample_means
 
+ALPHA = 0.05
+
 
 def compute_margin_of_error(
     differences: DoubleArray, units: IntArray, alpha: float, replicate_assignments: Sequence[IntArray] = ()
@@ -21,27 +23,33 @@ def compute_margin_of_error(
     Args:
         differences: (instances, seeds).
         units: each instance's resampling unit, numbered from 0.
+        alpha: ALPHA, divided by the number of comparisons.
         replicate_assignments: each instance's replicate; one array, or two if the compared sides have other folds.
     """
     means = differences.mean(axis=1)
-    components = [(float(resample_means(means, units).var()), int(units.max()))]  # variance, degrees of freedom
+    margins = [_compute_t_margin(resample_means(means, units).var(), units.max(), alpha)]
     if (seed_count := differences.shape[1]) > 1:
-        components.append((differences.mean(axis=0).var(ddof=1) / seed_count, seed_count - 1))
+        margins.append(_compute_t_margin(differences.mean(axis=0).var(ddof=1) / seed_count, seed_count - 1, alpha))
+    min_margin = 0.0
     for replicates in replicate_assignments:
-        if (replicate_count := len(np.unique(replicates))) > 1:
-            components.append((estimate_training_variance(means, units, replicates), replicate_count - 1))
-    return math.sqrt(sum(stdtrit(degrees, 1 - alpha / 2) ** 2 * variance for variance, degrees in components))
+        if degrees := len(np.unique(replicates)) - 1:
+            between, within = estimate_replicate_variances(means, units, replicates)
+            # The bootstrap has the noise of single instances already, and lacks what a whole replicate shares.
+            margins.append(_compute_t_margin(max(0, between - within), degrees, alpha))
+            # That estimate is often zero by chance. The plain t interval keeps the coverage at 1 - ALPHA even so.
+            min_margin = max(min_margin, _compute_t_margin(between, degrees, ALPHA))
+    return max(math.hypot(*margins), min_margin)
 
 
-def estimate_training_variance(values: DoubleArray, units: IntArray, replicates: IntArray) -> float:
-    """Return the variance that pretraining, folds and fitting add to the mean of `values`, by the method of moments.
-
-    Noise that moves single instances is in the bootstrap already. Noise that moves all instances of a replicate is
-    not, and equals the spread between replicates, less the spread that their units would cause alone.
-    """
+def estimate_replicate_variances(values: DoubleArray, units: IntArray, replicates: IntArray) -> tuple[float, float]:
+    """Return the variance of the mean of `values` from the spread between `replicates`, and from that within them."""
     labels, indices, sizes = np.unique(replicates, return_inverse=True, return_counts=True)
     sums = np.bincount(indices, values)
     between = ((sums - sizes * values.mean()) ** 2).sum() * len(labels) / (len(labels) - 1)
     cells = units * len(labels) + indices
     within = (np.bincount(cells, values - (sums / sizes)[indices]) ** 2).sum()
-    return max(0, float(between - within)) / len(values) ** 2
+    return between / len(values) ** 2, within / len(values) ** 2
+
+
+def _compute_t_margin(variance: float, degrees_of_freedom: int, alpha: float) -> float:
+    return float(stdtrit(degrees_of_freedom, 1 - alpha / 2) * math.sqrt(variance))

@@ -10,11 +10,10 @@ from scipy.special import ndtri
 
 from gogi.arrays import IntArray
 from gogi.evaluation.instances import InstanceSchema
-from gogi.evaluation.intervals import compute_margin_of_error
+from gogi.evaluation.intervals import ALPHA, compute_margin_of_error
 from gogi.evaluation.replicates import MIN_SEEDS as MIN_SEEDS
 from gogi.evaluation.steps import Step
 
-ALPHA = 0.05
 POWER = 0.8  # the probability with which a true difference of `min_detectable` gets a verdict
 NEGLIGIBLE_DIFFERENCE = 0.01
 MIN_UNITS = 10
@@ -49,7 +48,7 @@ def compare_settings(
         is_stochastic: whether training depends on a seed. If so, a verdict requires MIN_SEEDS seeds.
     """
     seed_counts = experiments.groupby(list(schema.group_columns), sort=False, as_index=False)["seed"].nunique()
-    # Bonferroni correction: the probability of any false verdict in the table is at most ALPHA.
+    # Bonferroni correction, for the probability of any false verdict in the table.
     alpha = ALPHA / max(1, len(seed_counts) * sum(step.senses_changed > 0 for step in steps))
     rows = []
     for step in steps:
