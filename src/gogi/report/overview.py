@@ -51,8 +51,13 @@ def build_edits_table(settings: Sequence[SettingFiles]) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=list(column_types)).astype(column_types)
 
 
-def format_check_message(settings_file: Path, dictionary: DictionaryConfig, cleaning: CleaningConfig) -> str:
-    """Return the counts and warnings in `settings_file` as text, with the published counts that are comparable."""
+def format_check_message(
+    settings_file: Path, dictionary: DictionaryConfig, cleaning: CleaningConfig, details: Sequence[str] = ()
+) -> str:
+    """Return the counts and warnings in `settings_file` as text, with the published counts that are comparable.
+
+    The paragraphs in `details` follow the reader's counts, so that the warnings are last.
+    """
     counts = read_metadata(settings_file)
     published_rows = find_comparable_rows(dictionary, counts["senses"], cleaning)
     rows = []
@@ -85,7 +90,10 @@ def format_check_message(settings_file: Path, dictionary: DictionaryConfig, clea
     exclusions = "".join(f"\nExcluded: {count:,} {description}." for description, count in counts["left_out"].items())
     table = format_table(header, rows, drop_empty_columns=True)
     warnings = "".join(f"\nWarning: {warning}\n" for warning in counts["warnings"])
+    unsampled_count = counts.get("unsampled_senses", 0)
+    sample = f"\nThe sample of `dictionary.headwords` has {counts['senses']:,} senses." if unsampled_count else ""
+    paragraphs = "".join(f"\n{paragraph}" for paragraph in details if paragraph)
     return (
-        f"\nRead {counts['senses']:,} senses. Unread lines: {counts['unread_lines']:,}. "
-        f"Unclosed brackets: {counts['unclosed_brackets']:,}.{exclusions}\n\n{table}\n{warnings}"
+        f"\nRead {counts['senses'] + unsampled_count:,} senses. Unread lines: {counts['unread_lines']:,}. "
+        f"Unclosed brackets: {counts['unclosed_brackets']:,}.{exclusions}{sample}\n{paragraphs}\n{table}\n{warnings}"
     )
