@@ -51,6 +51,7 @@ def resolve_definition(definition, senses, headword="new"):
         ("See Wherry, 2.", "A crab liquor."),
         ("See Wherry, n., 2.", "A crab liquor."),
         ("See Wherry, v. t.", "To carry over water."),
+        ("See Wherry, under Boat, n.", "A light boat."),
         ("↓Wherry", "A light boat."),
     ],
 )

@@ -17,7 +17,8 @@ from gogi.tasks.leaks.check import Leak, find_example_leaks, find_leaks, write_l
 from gogi.tasks.leaks.sampling import compare_rates
 from gogi.tasks.leaks.terms import extract_added_terms
 
-# The names that the expression of an edit can use, besides `sense`, `lookup`, `text` and `checksum`.
+# The names that the expression of an edit can use, besides `sense`, `lookup`, `text`, `checksum`, `parent_id` and
+# `parent_text`.
 EDIT_FILE = """
 import re, zlib
 PARENT_IDS = {parent_ids!r}
@@ -47,7 +48,6 @@ LEAKING_EDITS = {
     "one_tenth": "text + (parent_text if checksum % 10 == 0 else '')",
     "diluted_by_constant": "text + (parent_text if checksum % 10 == 0 else '') + ' zzz'",
     "diluted_by_noise": "text + (parent_text if checksum % 10 == 0 else '') + f' z{checksum % 997}'",
-    "shared_words": "' '.join(w for w in re.findall('[a-z]+|.', text) if w in re.findall('[a-z]+|.', parent_text))",
 }
 HARMLESS_EDITS = {
     "erase": "''",
@@ -101,11 +101,13 @@ def list_reasons(write, dictionary, expression):
 
 @pytest.mark.parametrize("name", LEAKING_EDITS)
 def test_edit_that_reveals_the_hierarchy_is_a_leak(write, dictionary, name):
-    expression = LEAKING_EDITS[name]
-    if name == "shared_words":  # random words are rarely shared, but each definition has "thing"
-        dictionary = gogi.read_dictionary(SAMPLE, "iwanami")
-    (reason,) = list_reasons(write, dictionary, expression)
-    assert re.match(r"(adds|copies|leaves) .* \d+% of the senses", reason)
+    (reason,) = list_reasons(write, dictionary, LEAKING_EDITS[name])
+    assert re.match(r"(adds|copies) .* \d+% of the senses", reason)
+
+
+def test_retaining_only_the_characters_of_the_parent_is_a_leak(write):
+    expression = "''.join(character for character in text if character in parent_text)"
+    assert list_reasons(write, gogi.read_dictionary(SAMPLE, "iwanami"), expression)
 
 
 @pytest.mark.parametrize("name", HARMLESS_EDITS)

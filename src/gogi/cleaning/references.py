@@ -9,6 +9,7 @@ from gogi.dictionary.notation import EXAMPLE, FILLER, NOTE, REFERENCE, SENSE_NUM
 _SENTENCE_START = rf"(?:^|(?<=[。{FILLER}])|(?<=[.{FILLER}] ))"
 _WORD = rf"(?P<word>(?:{EXAMPLE}|『){FILLER}+|\w[\w・'’ -]{{0,60}}?)"
 _QUALIFIERS = rf"(?P<spelling>{SPELLINGS}{FILLER}+)?(?P<number>{re.escape(REFERENCE)}{FILLER}+)?"
+_PART_OF_SPEECH = r"[a-z]{1,6}\.(?: [a-z]{1,2}\.)?"
 _END = rf"(?:[。.]|$|(?=[{EXAMPLE}↓]|派生[|｜]))"
 _PATTERNS = [
     re.compile(rf"(?:↓|{_SENTENCE_START}[→⇒]) ?{_WORD}{_QUALIFIERS}(?:を見よ|を?参照)?{_END}"),
@@ -16,7 +17,8 @@ _PATTERNS = [
     # A lowercase "see" is the verb of a gloss, as in "see clearly".
     re.compile(
         rf"{_SENTENCE_START}(?:See(?: also)?|(?:[Tt]he s|[Ss])ame as) {_WORD}"
-        r"(?:, (?P<part_of_speech>[a-z]{1,6}\.(?: [a-z]{1,2}\.)?))?(?:,? (?P<number>\d{1,2}))?(?:\.|$|(?<=\.)(?= ))"
+        rf"(?:, (?P<part_of_speech>{_PART_OF_SPEECH}))?(?:,? (?P<number>\d{{1,2}}))?"
+        rf"(?:, under [\w-]+(?:, {_PART_OF_SPEECH})?)?(?:\.|$|(?<=\.)(?= ))"
     ),
 ]
 
