@@ -14,7 +14,7 @@ _IDENTIFIER = regex.compile(rf"\b{_WORD.pattern}(?:[-:._/#%]{_WORD.pattern})+") 
 def extract_terms(text: str) -> list[str]:
     """Return the case-folded words and identifiers of `text`, and the character bigrams of its unspaced scripts."""
     text = text.casefold()
-    terms = _WORD.findall(text) + _IDENTIFIER.findall(text)
+    terms: list[str] = _WORD.findall(text) + _IDENTIFIER.findall(text)
     for run in _UNSPACED_RUN.findall(text):
         terms += [run[start : start + 2] for start in range(max(1, len(run) - 1))]
     return terms
