@@ -6,7 +6,7 @@ dictionary:
   format: gcide
   language: en
   path: /usr/share/dictd/gcide.dict.dz
-  headwords: 1500 # a sample that is small enough to train on two cores; null keeps all headwords
+  headwords: 1500 # the run uses only these headwords, so that it suits two cores; null keeps all
 tokenizer: {name: nltk}
 cleaning: {run: [A, B]}
 vectors: {run: [fasttext], fasttext: {min_n: 3, max_n: 6}}

@@ -4,7 +4,7 @@ dictionary:
   format: kaikki
   path: https://kaikki.org/jawiktionary/raw-wiktextract-data.jsonl.gz
   language: ja # the file contains the entries of all languages
-  headwords: 2000 # a sample that is small enough to train on two cores; null keeps all headwords
+  headwords: 2000 # the run uses only these headwords, so that it suits two cores; null keeps all
 vectors:
   run: [cc]
   pretrained:

@@ -64,22 +64,25 @@ def _list_opening_formulas(source: SearchText, min_count: int) -> Iterator[Candi
     groups = defaultdict[str, list[Repeat]](list)
     min_variant_count = max(_MIN_FORMULA_COUNT, min_count // 3)
     for repeat in _find_repeats(source, r"\n(a+|h+|\*+)", min_variant_count, _LOOSE_AGREEMENT):
-        if _has_following_slot(repeat):
-            ends = [start + repeat.length for start in repeat.starts]
-            initials = [source.text[end : end + 2].strip()[:1] for end in ends]
-            is_capitalized = sum(map(str.isupper, initials)) >= _MIN_CAPITALIZED_FRACTION * len(initials)
-            if is_capitalized or repeat.shape.startswith("*"):
-                groups["" if is_capitalized else repeat.text].append(repeat)
-            elif repeat.count >= 2 * min_count:
-                groups[repeat.text].append(repeat)
+        if _precedes_capital(repeat) and _has_following_slot(repeat, _MIN_CAPITALIZED_FRACTION):
+            groups[""].append(repeat)
+        elif _has_following_slot(repeat) and (repeat.shape.startswith("*") or repeat.count >= 2 * min_count):
+            groups[repeat.text].append(repeat)
     for repeats in groups.values():
         repeats.sort(key=lambda repeat: -repeat.count)
         yield Candidate(expressions.format_leading_formula(repeats, is_opening=True), Kind.OPENING)
 
 
-def _has_following_slot(repeat: Repeat) -> bool:
+def _precedes_capital(repeat: Repeat) -> bool:
+    """Return whether `repeat` starts a sentence in which a second capital marks the slot, as in "See Fold"."""
+    ends = [start + repeat.length for start in repeat.starts]
+    capital_count = sum(repeat.source.text[end : end + 2].strip()[:1].isupper() for end in ends)
+    return repeat.text[0].isupper() and capital_count >= _MIN_CAPITALIZED_FRACTION * len(ends)
+
+
+def _has_following_slot(repeat: Repeat, min_fraction: float = MAJORITY) -> bool:
     is_complete = repeat.shape[-1] in ".)" or repeat.shape.count("(") != repeat.shape.count(")")
-    return not is_complete and repeat.measure_context(after=rf" ?(?:{_SLOT})(?:{AT_SENTENCE_END})") >= MAJORITY
+    return not is_complete and repeat.measure_context(after=rf" ?(?:{_SLOT})(?:{AT_SENTENCE_END})") >= min_fraction
 
 
 def _classify_phrase(repeat: Repeat, word_counts: Counter[str], min_count: int) -> Candidate | None:
