@@ -3,15 +3,18 @@ import re
 import shutil
 import subprocess
 import sys
+from types import SimpleNamespace
 
 import pandas as pd
 import pytest
 from installed import HOSTILE
+from reports import compile_latex, open_in_chromium
 
 from gogi.config.model import Config
 from gogi.config.registry import MODELS, TASKS, ModelEntry, TaskEntry
 from gogi.report import plots
 from gogi.report.blocks import Number, Section, Table, TextDiff, build_count_cell
+from gogi.report.hierarchy.messages import describe_leakage
 from gogi.report.hierarchy.protocol import describe_selection
 from gogi.report.hierarchy.results import MeanScores, build_hierarchy_verdicts
 from gogi.report.hierarchy.score_sections import build_baseline_table
@@ -30,20 +33,6 @@ TABLE = Table(
     ["Text", ("G", "MRR")],
     [["[a]_#", Number(-0.5, "+.2f", (-1, 0), 0.25)], ["-1", build_count_cell(1234)]],
 )
-
-
-def open_in_chromium(page, profile_directory):
-    """Return the DOM and console messages of `page`. DNS is disabled, and the page's CSP logs any request."""
-    options = ["--headless", "--no-sandbox", "--disable-gpu", "--disable-background-networking", "--no-proxy-server"]
-    options += [
-        "--host-resolver-rules=MAP * ~NOTFOUND",
-        "--enable-logging=stderr",
-        f"--user-data-dir={profile_directory}",
-    ]
-    process = subprocess.run(
-        ["chromium", *options, "--dump-dom", page.as_uri()], capture_output=True, text=True, timeout=90
-    )
-    return process.stdout, [line for line in process.stderr.splitlines() if ":CONSOLE" in line]
 
 
 @pytest.mark.skipif(not shutil.which("chromium"), reason="no Chromium")
@@ -97,21 +86,10 @@ def test_latex_escapes_text_and_stacks_annotations_below_numbers():
 
 
 @pytest.mark.skipif(not shutil.which("pdflatex"), reason="no LaTeX")
-def test_latex_compiles_and_fits_the_page(write):
+def test_latex_compiles_and_fits_the_page(tmp_path):
     wide_table = Table("w", "W", "", ["Name"] * 20, [[Number(0.5, interval=(0, 1), published=0.25)] * 20])
     long_text_table = Table("l", "L", "", ["Text"], [[HOSTILE], ["0123456789abcdef" * 4]])
-    tables = "".join(map(render_latex, (TABLE, wide_table, long_text_table)))
-    source = write(
-        rf"\documentclass{{article}}\usepackage{{booktabs,graphicx}}\begin{{document}}{tables}\end{{document}}", "a.tex"
-    )
-    process = subprocess.run(
-        ["pdflatex", "-halt-on-error", "-no-shell-escape", source.name],
-        cwd=source.parent,
-        capture_output=True,
-        text=True,
-    )
-    assert process.returncode == 0, process.stdout
-    assert "Overfull" not in process.stdout
+    compile_latex("".join(map(render_latex, (TABLE, wide_table, long_text_table))), tmp_path)
 
 
 def test_removed_text_is_marked():
@@ -167,32 +145,29 @@ def build_effects(*rows):
     )
 
 
-def test_verdict_summary_describes_each_verdict():
+def test_next_steps_name_what_each_undecided_step_lacks():
     effects = build_effects(
         {"verdict": "can't tell", "same_graph": False},
         {"setting": "C", "base": "B", "senses_changed": 0, "verdict": "changed no text"},
         {"setting": "D", "base": "B", "difference": -0.2, "verdict": "hurts"},
         {"setting": "D", "base": "B", "split": "triple", "queries": 6, "verdict": "too little data"},
-        {"setting": "E", "base": "B", "verdict": "no effect"},
-        {"setting": "F", "base": "B", "verdict": "helps", "task": "placement"},
+        {"setting": "F", "base": "B", "verdict": "can't tell", "task": "placement"},
     )
-    assert build_hierarchy_verdicts(effects).describe() == (
-        "D hurts against B (-0.200 for dual, v, edge). For B → E there is no effect: the interval is within ±0.01. "
+    assert build_hierarchy_verdicts(effects).list_next_steps() == [
         "There is too little data to compare B → D (dual, v, triple): "
         "an interval needs clean test queries from 10 edges, and the two settings share at most 6 such queries. "
-        "Use a larger graph, or a split in which none leaks. For A → B the run can't tell: the interval includes "
-        "zero, which does not show that there is no effect. Differences under 0.125 may be missed; about 160 times "
-        "as many edges and seeds would settle it. C changed no text of the graph. "
-        "A and B have different graphs, so their verdict uses common queries and common candidates."
-    )
+        "Use a larger graph, or a split in which none leaks.",
+        "For A → B the run can't tell: the interval includes zero, which does not show that there is no effect. "
+        "Differences under 0.125 may be missed. To settle it, the task needs about 160× the edges and seeds.",
+    ]
 
 
 def test_verdict_summary_reports_too_few_seeds():
     effects = build_effects({"verdict": "can't tell", "seeds": 2, "ci_low": 0.005})
-    assert build_hierarchy_verdicts(effects).describe() == (
+    assert build_hierarchy_verdicts(effects).list_next_steps() == [
         "The run has too few seeds (2) to test whether a setting helps, which takes 3: "
         "set hierarchy.seeds to [0, 1, 2]."
-    )
+    ]
     assert build_hierarchy_verdicts(effects).build_table("t", "T").rows[0][-1] == "2 of the 3 seeds required"
 
 
@@ -263,8 +238,26 @@ def test_baseline_table_describes_a_registered_model_and_averages_its_seeds(monk
         for subset, query_count in [("all", 8), ("leaked", 0), ("clean", 8)]:
             rows.append({"model": model, "seed": seed, "subset": subset, "queries": query_count, "mrr": mrr})
     scores = pd.DataFrame(rows).assign(split="edge", setting="A", vectors="v", mrr_to_parent=1.0, mrr_to_child=0.0)
-    table = build_baseline_table(MeanScores(scores), "edge")
+    table = build_baseline_table(MeanScores(scores, "A"), "edge")
     assert table.rows[0] == ["toy", Number(0.5), Number(1.0), Number(0.0), "A toy model"]
+
+
+def test_hierarchy_figures_are_those_of_the_recommended_setting_and_name_it():
+    rows = []
+    for setting, model, mrr in [("A", "dual", 0.8), ("B", "dual", 0.4), ("A", "tfidf", 0.3), ("B", "tfidf", 0.1)]:
+        for subset, query_count in [("all", 80), ("leaked", 0), ("clean", 80)]:
+            row = {"setting": setting, "subset": subset, "queries": query_count, "edges": 20}
+            rows += [row | {"model": model, "mrr": mrr}, row | {"model": "inverse", "mrr": 0.0}]
+    table = pd.DataFrame(rows).assign(split="edge", vectors="glove", seed=0, mrr_to_parent=1.0, mrr_to_child=0.0)
+    config = Config(hierarchy={"models": ["dual"]}, vectors={"run": ["glove"]})
+    scores = MeanScores(table, "A")
+    assert describe_leakage(SimpleNamespace(scores=scores, config=config), "edge") == (
+        "Under setting A and the edge split no test query leaks, and the MRR is 0.800 for dual, "
+        "against 0.300 for tfidf, the best untrained baseline."
+    )
+    baseline_table = build_baseline_table(scores, "edge")
+    assert baseline_table.rows[0][:2] == ["dual", Number(0.8)]
+    assert "setting A" in baseline_table.caption
 
 
 def test_overview_does_not_import_matplotlib():

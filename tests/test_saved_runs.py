@@ -205,6 +205,64 @@ def test_a_run_saved_without_wsd_fields_opens(tmp_path):
     assert "wsd: only new ran this task." in gogi.compare_runs("old", "new", results=tmp_path).notes
 
 
+def save_conclusions(results, name, verdict, recommendation=None, vectors="glove"):
+    """Save a run with `verdict` for placement's step A → B. Without `recommendation`, it is of an earlier release."""
+    shutil.rmtree(results / "tables", ignore_errors=True)
+    effects = pd.DataFrame({"task": ["placement", "wsd"], "verdict": [verdict, "no effect"], "dataset": [None, "dev"]})
+    tables = {
+        "effects": effects.assign(setting="B", base="A", vectors=vectors, model="reranker", split="folds"),
+        "edits": {"setting": ["B"], "edit": ["strip_parentheses"], "senses_changed": [3]},
+    }
+    if recommendation:
+        tables["effects"] = tables["effects"].assign(reason="", leaks=False)
+        tables["recommendation"] = {"task": list(recommendation), "setting": list(recommendation.values())}
+    for table_name, table in tables.items():
+        write_table(results / "tables" / f"{table_name}.parquet", table)
+    save_results(results, name)
+
+
+def test_compare_shows_changed_verdicts_and_a_changed_recommendation(tmp_path, capsys):
+    save_conclusions(tmp_path, "first", "can't tell", {"all": "A", "placement": "A"})
+    save_conclusions(tmp_path, "second", "helps", {"all": "B", "placement": "B", "wsd": "B"})
+    main(["compare", "first", "second", "--results", str(tmp_path)])
+    assert capsys.readouterr().out.splitlines()[-3:] == [
+        "recommendation\tall\t\tA\tB",
+        "recommendation\tplacement\t\tA\tB",
+        "verdict\tplacement glove reranker folds\tremoving parentheses (A → B)\tcan't tell\thelps",
+    ]
+    unchanged = gogi.compare_runs("second", "second", results=tmp_path)
+    assert (unchanged.recommendations, len(unchanged.verdicts)) == ([], 0)
+
+
+def test_changed_verdict_is_shown_for_runs_with_different_word_vectors(tmp_path):
+    save_conclusions(tmp_path, "first", "hurts", {"all": "A"})
+    save_conclusions(tmp_path, "second", "no effect", {"all": "A"}, vectors="fasttext")
+    verdicts = gogi.compare_runs("first", "second", results=tmp_path).verdicts
+    assert verdicts[["task", "first", "second"]].to_numpy().tolist() == [["placement", "hurts", "no effect"]]
+
+
+def test_run_of_an_earlier_release_is_listed_and_compared(tmp_path, capsys):
+    save_conclusions(tmp_path, "old", "helps")
+    save_conclusions(tmp_path, "new", "not valid", {"all": "B", "placement": "A"})
+    main(["runs", "--results", str(tmp_path)])
+    rows = [line.split("\t") for line in capsys.readouterr().out.splitlines()]
+    assert [row[3:5] for row in rows] == [["A", "0.400"], ["B", "0.400 (setting A)"]]
+    comparison = gogi.compare_runs("old", "new", results=tmp_path)
+    assert comparison.recommendations == [("recommendation", "all", "A", "B")]
+    assert comparison.verdicts[["first", "second"]].to_numpy().tolist() == [["helps", "not valid"]]
+    assert "old is from a release with another rule" in comparison.notes[-1]
+
+
+def test_listed_hierarchy_mrr_is_not_that_of_a_setting_that_was_excluded(tmp_path):
+    scores = pd.DataFrame({"setting": ["A", "leak"], "valid_mrr": [0.3, 0.9], "mrr": [0.25, 0.95]})
+    scores = scores.assign(split="triple", model="conve", vectors="glove", subset="clean")
+    write_table(tmp_path / "tables/hierarchy.parquet", scores)
+    (tmp_path / "model/encoder").mkdir(parents=True)
+    (tmp_path / "model/encoder/model.json").write_text(json.dumps({"labels": {"setting": "A", "model": "conve"}}))
+    save_results(tmp_path, "run")
+    assert gogi.list_runs(tmp_path)[0].hierarchy_mrr == 0.25
+
+
 def test_a_misspelled_name_gets_a_suggestion(tmp_path):
     save_results(tmp_path, "baseline")
     with pytest.raises(GogiError, match="Did you mean `baseline`"):

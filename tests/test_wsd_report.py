@@ -1,18 +1,17 @@
-import csv
-import json
 import re
 from dataclasses import replace
 
 import pandas as pd
 import pytest
 from installed import HOSTILE
+from reports import build_conclusion_tables, read_csv_rows, render_report
 
 from gogi.config.model import Config
 from gogi.config.registry import TASKS
 from gogi.io.formats import read_table, write_table
 from gogi.report.blocks import MarkedText, Table
 from gogi.report.cleaning import owns_cleaning_section
-from gogi.report.page import write_report
+from gogi.report.headline.render import Headline
 from gogi.report.table_files import render_csv
 from gogi.report.task_report import ReportInputs
 from gogi.report.wsd.section import WsdReport
@@ -79,7 +78,7 @@ def build_inputs(tmp_path):
             "wsd": pd.concat(scores, ignore_index=True),
             "wsd_predictions": pd.concat(predictions, ignore_index=True),
             "wsd_datasets": pd.DataFrame(datasets, columns=dataset_columns),
-            "effects": pd.concat(effects, ignore_index=True),
+            "effects": pd.concat(effects, ignore_index=True).assign(reason="", leaks=False),
         }
         for name, table in tables.items():
             write_table(tmp_path / f"{name}.parquet", table)
@@ -89,9 +88,7 @@ def build_inputs(tmp_path):
             "edits": pd.DataFrame({"setting": "B", "edit": "strip_examples", "senses_changed": 2, "examples": [[]]}),
             "inputs": pd.DataFrame({"input": ["dictionary"], "source": ["a.csv"], "sha256": ["0"]}),
         }
-        if any(verdicts.values()):
-            (tmp_path / "wsd/model").mkdir(parents=True, exist_ok=True)
-            (tmp_path / "wsd/model/model.json").write_text(json.dumps({"labels": {"setting": recommended}}))
+        tables |= build_conclusion_tables("wsd", recommended, dataset="examples", model="wsd")
         other_tables = {name: pd.DataFrame() for task in other_tasks for name in TASKS[task].tables}
         return ReportInputs(other_tables | tables, config, {}, {}, tmp_path / "model")
 
@@ -102,59 +99,45 @@ def format_message(inputs):
     return WsdReport(inputs).format_closing_message()
 
 
-def render_report(inputs, directory):
-    page = directory / "report.html"
-    write_report(inputs, [], page, directory / "summary.txt", directory / "tables", directory / "plots")
-    return page.read_text("utf-8")
+def format_headline(inputs):
+    return Headline(inputs, [WsdReport(inputs).get_verdicts()]).format_text()
 
 
-def read_csv_rows(directory, name):
-    with (directory / "tables" / f"{name}.csv").open(encoding="utf-8-sig", newline="") as file:
-        return list(csv.reader(file))[1:]
-
-
-def test_message_of_the_first_task_has_the_setting_the_verdict_table_and_the_scores(build_inputs):
-    lines = format_message(build_inputs({"examples": HELPS})).splitlines()
-    assert lines[0] == "For word sense disambiguation (WSD), use setting B. In F1, B helps against A (+0.050)."
-    assert re.fullmatch(r"step +verdict +F1 change +95% interval", lines[2])
+def test_message_has_the_setting_the_verdict_table_and_the_scores(build_inputs, tmp_path):
+    lines = render_report(build_inputs({"examples": HELPS}), tmp_path)[1].splitlines()
+    assert lines[0] == "Use setting B: removing examples helps WSD."
+    assert re.fullmatch(r"Step +WSD F1", lines[2])
     assert lines[-1] == ACCURACY
 
 
 def test_inconclusive_step_requires_more_lemmas(build_inputs):
-    message = format_message(build_inputs({"examples": INCONCLUSIVE}, "A"))
-    assert "use setting A, the simplest" in message
-    assert "about 6 times as many lemmas" in message  # (0.045 / 0.02)² = 5.06
+    message = format_headline(build_inputs({"examples": INCONCLUSIVE}, "A"))
+    assert "Use setting A, the simplest" in message
+    assert "about 6× the lemmas" in message  # (0.045 / 0.02)² = 5.06
     assert not re.search("MRR|edges|graph", message)
 
 
-def test_recommendation_uses_the_first_data_set_that_is_not_skipped(build_inputs):
-    message = format_message(build_inputs({"examples": None, "dev": HELPS, "other": HURTS}))
-    assert message.splitlines()[0].endswith("In F1, B helps against A (+0.050). The setting is selected on dev.")
-    assert f"WSD data set examples: {SKIP_NOTE}" in message
+def test_headline_has_the_verdict_of_each_data_set_that_is_not_skipped(build_inputs):
+    inputs = build_inputs({"examples": None, "dev": HELPS, "other": HURTS}, "A")
+    headline = format_headline(inputs)
+    assert headline.startswith("The WSD experiments disagree: removing examples helps in some")
+    assert re.search(r"helps \+0.050\s+\(dev\)\s+hurts -0.050\s+\(other\)", headline)
+    assert f"WSD data set examples: {SKIP_NOTE}" in format_message(inputs)
 
 
-def test_message_after_placement_has_two_lines_and_omits_training_notes(build_inputs):
+def test_message_of_the_task_has_one_line_and_omits_training_notes(build_inputs):
     inputs = build_inputs({"examples": HELPS}, train="semcor", other_tasks=["placement"])
-    assert format_message(inputs).splitlines() == [
-        "For word sense disambiguation (WSD), use setting B. B helps against A (+0.050).",
-        ACCURACY,
-    ]
-    assert WsdReport(inputs).build_answer() == []
-
-
-def test_message_after_placement_has_two_lines_for_the_default_settings(build_inputs):
-    inputs = build_inputs({"examples": INCONCLUSIVE}, "A", Config().cleaning.run, other_tasks=["placement"])
-    assert len(format_message(inputs).splitlines()) == 2
+    assert format_message(inputs).splitlines() == [ACCURACY]
 
 
 def test_section_after_placement_has_the_verdict_table(build_inputs):
     report = WsdReport(build_inputs({"examples": HELPS}, other_tasks=["placement"]))
     assert "wsd-effects" in [block.name for block in report.build_sections()[0].blocks if isinstance(block, Table)]
-    assert [topic for topic, _ in report.build_summary()] == ["WSD data", "WSD metric", "WSD", "WSD setting"]
+    assert [topic for topic, _ in report.build_summary()] == ["WSD data", "WSD metric", "WSD"]
 
 
-def test_one_setting_has_scores_and_no_comparison(build_inputs):
-    message = format_message(build_inputs({"examples": HELPS}, "A", ["A"]))
+def test_one_setting_has_scores_and_no_comparison(build_inputs, tmp_path):
+    message = render_report(build_inputs({"examples": HELPS}, "A", ["A"]), tmp_path)[1]
     assert message.startswith("Only setting A was run, so there is nothing to compare.")
     assert "F1 is 0.500" in message
 
@@ -170,8 +153,8 @@ def test_one_task_owns_the_cleaning_section(build_inputs, other_tasks, expected)
 
 def test_skipped_task_says_why(build_inputs, tmp_path):
     inputs = build_inputs({"examples": None})
-    html = render_report(inputs, tmp_path)
-    assert re.search(f'class="answer">.* is skipped, .*{SKIP_NOTE}', html)
+    html = render_report(inputs, tmp_path)[0]
+    assert re.search(f"<dd>.* is skipped, .*{SKIP_NOTE}", html)
     assert format_message(inputs).splitlines()[1:] == [f"WSD data set examples: {SKIP_NOTE}"]
     assert not list(tmp_path.glob("plots/*"))
 
@@ -188,9 +171,9 @@ def test_long_sentence_is_truncated_around_the_target():
 
 
 def test_wsd_only_report(build_inputs, tmp_path):
-    html = render_report(build_inputs({"dev": HELPS, "examples": None}, train="semcor"), tmp_path)
-    assert html.index("use setting B") < html.index("0.030 to +0.070") < html.index('class="summary"')
-    assert re.findall(r'<h2 id="section-(\w+)"', html) == ["wsd", "cleaning", "provenance"]
+    html = render_report(build_inputs({"dev": HELPS, "examples": None}, train="semcor"), tmp_path)[0]
+    assert html.index("Use setting B") < html.index("0.030 to +0.070") < html.index('class="summary"')
+    assert re.findall(r'<h2 id="section-(\w+)"', html) == ["controls", "wsd", "cleaning", "provenance"]
     for expected in ("<mark>bank</mark>.", SKIP_NOTE, "3 training instances", "Kumar et al.", "Raganato"):
         assert expected in html
     assert "The training corpus is SemCor, with 9,000 instances of 700 lemmas." in html

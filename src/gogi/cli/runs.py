@@ -17,18 +17,17 @@ _RUNS_HELP = "Two runs, each a name from `gogi runs` or the path of a saved run'
 
 
 def print_runs(results: ResultsOption = RESULTS_DIRECTORY) -> None:
-    """List the saved runs and their headline scores."""
+    """List the saved runs, with the recommended setting and the main scores."""
     rows = [
         [
             run.name,
             f"{run.date:%Y-%m-%d}",
             run.dictionary,
             run.setting or "",
-            _format_score(run.placement_mrr),
+            _append_setting(_format_score(run.placement_mrr), run.placement_setting, run.setting),
             _format_score(run.hierarchy_mrr),
             _format_dataset_scores(run.similarity_pearson),
-            _format_dataset_scores(run.wsd_f1)
-            + (f" (setting {run.wsd_setting})" if run.wsd_f1 and run.wsd_setting != run.setting else ""),
+            _append_setting(_format_dataset_scores(run.wsd_f1), run.wsd_setting, run.setting),
         ]
         for run in api.list_runs(results)
     ]
@@ -41,7 +40,7 @@ def print_comparison(
     runs: Annotated[tuple[str, str], typer.Argument(metavar="RUN RUN", help=_RUNS_HELP)],
     results: ResultsOption = RESULTS_DIRECTORY,
 ) -> None:
-    """Show what differed between two saved runs, and their paired score differences.
+    """Show what differed between two saved runs: their configs, scores, verdicts and recommendations.
 
     A difference is the second run's score minus the first's, so "helps" means that the second run is better.
     """
@@ -58,15 +57,35 @@ def print_comparison(
         print_lines([""])
     score_rows = map(_format_score_row, comparison.scores.to_dict("records"))
     _print_table(["task", "experiment", "n", *names, "difference", "interval", "verdict"], list(score_rows))
+    conclusion_rows = [
+        [change.kind, change.key, "", change.first, change.second] for change in comparison.recommendations
+    ]
+    conclusion_rows += map(_format_verdict_row, comparison.verdicts.to_dict("records"))
+    if conclusion_rows and sys.stdout.isatty():
+        print_lines([""])
+    _print_table(["changed", "experiment", "step", *names], conclusion_rows)
     for note in comparison.notes:
         print_notice(_escape_controls(note))
 
 
+def _append_setting(scores: str, setting: str | None, recommended_setting: str | None) -> str:
+    return f"{scores} (setting {setting})" if scores and setting not in (None, recommended_setting) else scores
+
+
+def _join_labels(row: dict[Any, Any], *columns: str) -> str:
+    return " ".join(row[column] for column in columns if isinstance(row[column], str))
+
+
+def _format_verdict_row(row: dict[Any, Any]) -> list[str]:
+    step = f"{row['step']} ({row['base']} → {row['setting']})".lstrip()
+    experiment = _join_labels(row, "task", "dataset", "vectors", "model", "split")
+    return ["verdict", experiment, step, row["first"], row["second"]]
+
+
 def _format_score_row(row: dict[Any, Any]) -> list[str]:
-    labels = (row[column] for column in ("dataset", "setting", "vectors", "model", "split"))
     return [
         row["task"],
-        " ".join(label for label in labels if isinstance(label, str)),
+        _join_labels(row, "dataset", "setting", "vectors", "model", "split"),
         str(row["instances"]),
         _format_score(row["first"]),
         _format_score(row["second"]),
@@ -80,7 +99,7 @@ def _format_dataset_scores(scores: Mapping[str, float]) -> str:
     return ", ".join(f"{dataset} {_format_score(score) or '-'}" for dataset, score in scores.items())
 
 
-def _format_score(score: float | None, format_spec: str = ".3f") -> str:
+def _format_score(score: float | None, format_spec: str = "z.3f") -> str:
     return "" if score is None or math.isnan(score) else format(score, format_spec)
 
 

@@ -25,7 +25,9 @@ class Number:
     def format_value(self, value: float | None = None) -> str:
         """Return `value` (by default the cell's value) formatted with `format_spec`, or a dash for NaN."""
         value = self.value if value is None else value
-        return "–" if math.isnan(value) else format(value, self.format_spec)
+        # The option `z` removes the minus sign of a value that rounds to zero. It follows the sign option.
+        sign = "+" if self.format_spec.startswith("+") else ""
+        return "–" if math.isnan(value) else format(value, f"{sign}z{self.format_spec.removeprefix(sign)}")
 
 
 def build_count_cell(value: float, published: float | None = None) -> Number:

@@ -10,6 +10,8 @@ import yaml
 
 from gogi.config.model import Config
 from gogi.report.blocks import Block, Plot, Section, Table
+from gogi.report.controls import build_control_section, format_control_message
+from gogi.report.headline.render import Headline
 from gogi.report.provenance import build_provenance_section
 from gogi.report.table_files import render_csv, render_latex
 from gogi.report.task_report import ReportInputs, TaskReport, load_task_reports
@@ -37,13 +39,23 @@ def write_report(
         GogiError: The manifest in `inputs.model_directory` is required, and is missing or invalid.
     """
     task_reports = load_task_reports(inputs)
-    answer = [block for report in task_reports for block in report.build_answer()]
-    sections = [section for report in task_reports for section in report.build_sections()]
+    answer: list[Block] = []
+    sections: list[Section] = []
+    messages: list[str] = []
+    if tasks := [verdicts for report in task_reports if (verdicts := report.get_verdicts())]:
+        headline = Headline(inputs, tasks)
+        answer = headline.build_blocks()
+        sections.append(build_control_section(inputs, tasks))
+        messages += [headline.format_text(), format_control_message(inputs, tasks)]
+    for report in task_reports:
+        sections += report.build_sections()
+        messages.append(report.format_closing_message())
+    sections = [section for section in sections if section.blocks]
     sections.append(build_provenance_section(task_reports, inputs.tables["inputs"], timing_files))
     page.write_text(_render_page(task_reports, answer, sections, inputs.config), "utf-8")
     blocks = [*answer, *(block for section in sections for block in section.blocks)]
     _write_block_files(blocks, table_directory, plot_directory)
-    summary.write_text("\n".join(report.format_closing_message() for report in task_reports), "utf-8")
+    summary.write_text("\n".join(filter(None, messages)), "utf-8")
 
 
 def _render_page(

@@ -16,6 +16,7 @@ _LATEX_ESCAPES = str.maketrans(
     | {"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}", "→": r"$\to$"}
 )
 _MAX_UNWRAPPED_CHARACTERS = 30
+_MAX_COLUMNS_BESIDE_WIDE_TEXT = 5
 _LONG_TOKEN_PATTERN = re.compile(r"[0-9A-Za-z]{16}(?=[0-9A-Za-z]{8})")  # matches within a hash, for example
 _RESIZE_TO_LINE_WIDTH = r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%"
 
@@ -80,7 +81,7 @@ def _render_csv_cell(cell: Cell) -> str:
 
 
 def _format_csv_number(value: float | None) -> str:
-    return "" if value is None or math.isnan(value) else f"{value:.10g}"
+    return "" if value is None or math.isnan(value) else f"{value:z.10g}"
 
 
 def _build_column_spec(table: Table) -> str:
@@ -89,7 +90,9 @@ def _build_column_spec(table: Table) -> str:
         any(len(_get_cell_text(row[index])) > _MAX_UNWRAPPED_CHARACTERS for row in table.rows)
         for index in range(len(table.columns))
     ]
-    paragraph_spec = f"p{{{0.6 / max(1, sum(wrap_mask)):.2f}\\linewidth}}"
+    # Beside many other columns, a wide paragraph column would force the whole table to be scaled down.
+    text_fraction = 0.3 if sum(wrap_mask) == 1 and len(wrap_mask) > _MAX_COLUMNS_BESIDE_WIDE_TEXT else 0.6
+    paragraph_spec = f"p{{{text_fraction / max(1, sum(wrap_mask)):.2f}\\linewidth}}"
     spec = ""
     for is_numeric, wraps in zip(table.numeric_column_mask, wrap_mask, strict=True):
         spec += "r" if is_numeric else paragraph_spec if wraps else "l"

@@ -9,7 +9,9 @@ import pandas as pd
 
 from gogi.config.model import Config
 from gogi.config.registry import TASKS, import_target
-from gogi.report.blocks import Block, Section
+from gogi.evaluation.recommendation import ALL_TASKS
+from gogi.report.blocks import Section
+from gogi.report.verdicts import Verdicts
 
 
 @dataclass(frozen=True)
@@ -19,6 +21,11 @@ class ReportInputs:
     token_files: Mapping[str, Path]  # by setting
     placement_text_files: Mapping[str, Path]  # by setting
     model_directory: Path  # results/model, which exists only if the placement or the hierarchy task ran
+
+    def get_recommended_setting(self, task: str = ALL_TASKS) -> str:
+        """Return the best setting for `task`. The default, and the fallback, is the run's recommendation."""
+        settings = self.tables["recommendation"].set_index("task")["setting"]
+        return str(settings.get(task, settings[ALL_TASKS]))
 
 
 class TaskReport(ABC):
@@ -36,7 +43,7 @@ class TaskReport(ABC):
 
     @abstractmethod
     def build_summary(self) -> list[tuple[str, str]]:
-        """Return the (topic, sentences) pairs for the top of the page."""
+        """Return the (topic, sentences) pairs that follow the headline."""
 
     @abstractmethod
     def build_sections(self) -> list[Section]:
@@ -46,9 +53,9 @@ class TaskReport(ABC):
     def format_closing_message(self) -> str:
         """Return the task's plain text for the end of a run, with a trailing newline."""
 
-    def build_answer(self) -> list[Block]:
-        """Return the blocks that open the page, before the summaries of all tasks."""
-        return []
+    def get_verdicts(self) -> Verdicts | None:
+        """Return the task's verdicts for the headline, or None if it compares no settings."""
+        return None
 
     def get_seeds(self) -> dict[str, str]:
         """Return the task's random seeds, by purpose."""

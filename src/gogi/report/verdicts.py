@@ -1,16 +1,18 @@
 """A task's verdicts as prose and as tables. Lack of data is always distinguished from lack of a difference."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import pandas as pd
 
-from gogi.evaluation.verdicts import MIN_SEEDS, MIN_UNITS, NEGLIGIBLE_DIFFERENCE, POWER, TOO_LITTLE_DATA
+from gogi.evaluation.verdicts import MIN_SEEDS, MIN_UNITS, NEGLIGIBLE_DIFFERENCE, NOT_VALID, POWER, TOO_LITTLE_DATA
 from gogi.report.blocks import Cell, Number, Table, build_count_cell
-from gogi.report.terminal import format_score, format_table
 
+ESTABLISHED = ("helps", "hurts")
 INCONCLUSIVE = "can't tell"
+NO_EFFECT = "no effect"
 DIFFERENT_GRAPHS_NOTE = (
     "MRRs of different graphs are not comparable: fewer candidates raise any model's MRR. "
     "Only the verdicts show whether a setting helps."
@@ -21,59 +23,54 @@ DIFFERENT_GRAPHS_NOTE = (
 class TaskTerms:
     """The wording that differs between tasks. The defaults are for a task that ranks the senses of a graph."""
 
+    label: str  # the task's name within a sentence
+    model_directory: str = ""  # of the model that uses the task's recommended setting
     metric: str = "MRR"
     instances: str = "queries"  # what the column `queries` counts
     data: str = "edges"  # what narrows an interval
-    text_source: str = "the graph"  # what the column `senses_changed` covers
     uses_common_candidates: bool = True  # whether a sense that one setting drops is removed from both
+
+    @property
+    def heading(self) -> str:
+        return self.label[0].upper() + self.label[1:]
 
 
 @dataclass(frozen=True)
 class Verdicts:
     """One task's rows of the table `effects`, with that task's terms."""
 
+    name: str  # the task's value in the column `task`
     effects: pd.DataFrame
     query_name: str  # plural: the queries on which two settings are compared
     unit_name: str  # plural: the resampling units, which the column `edges` counts
     data_advice: str  # how to obtain more of those units
     experiment_columns: tuple[str, ...]  # these distinguish the rows of one step
     is_stochastic: bool
-    terms: TaskTerms = TaskTerms()
+    terms: TaskTerms
+    is_selected_by_validation: bool = False  # whether validation queries select the task's setting
 
     def select_rows(self, *verdicts: str) -> pd.DataFrame:
         return self.effects[self.effects["verdict"].isin(verdicts)]
 
-    def describe(self) -> str:
-        """Return sentences that state every verdict, and the next step where there is no conclusion."""
-        if self.effects.empty:
-            return "No setting was run together with its base, so there is nothing to compare."
-        if not self.effects["senses_changed"].any():
-            return f"No setting changed the text of {self.terms.text_source}."
-        sentences = [f"{text}." for text in self.list_established(self.effects)]
-        if len(negligible := self.select_rows("no effect")):
-            steps = self._format_steps(negligible)
-            sentences.append(f"For {steps} there is no effect: the interval is within ±{NEGLIGIBLE_DIFFERENCE}.")
-        sentences += self.list_next_steps()
-        if len(unchanged := self.effects["setting"][self.effects["senses_changed"] == 0].unique()):
-            sentences.append(f"{', '.join(unchanged)} changed no text of {self.terms.text_source}.")
-        for setting, base in self.effects.query("not same_graph")[["setting", "base"]].drop_duplicates().to_numpy():
-            if self.terms.uses_common_candidates:
-                sentences.append(
-                    f"{base} and {setting} have different graphs, so their verdict uses common queries "
-                    "and common candidates."
-                )
-        return " ".join(sentences)
+    @property
+    def lacks_seeds(self) -> bool:
+        """Whether some step changed the text, and the task has too few seeds to test it."""
+        return bool(self.effects["senses_changed"].any() and self._lacks_seeds(self.effects["seeds"].max()))
 
-    def list_established(self, rows: pd.DataFrame) -> list[str]:
-        """Return a clause for each step in `rows` that helps or hurts."""
-        established, clauses = rows[rows["verdict"].isin(["helps", "hurts"])], []
-        for (setting, base, verdict), step in established.groupby(["setting", "base", "verdict"], sort=False):
-            differences = []
-            for row in step.itertuples():
-                suffix = f" for {self._format_experiment(row)}" if self.experiment_columns else ""
-                differences.append(f"{row.difference:+.3f}{suffix}")
-            clauses.append(f"{setting} {verdict} against {base} ({'; '.join(differences)})")
-        return clauses
+    def format_experiment(self, row: Any) -> str:
+        return ", ".join(getattr(row, column) for column in self.experiment_columns)
+
+    def name_experiment(self, row: Any) -> str:
+        """Return only those labels of `row` that differ between the task's experiments."""
+        columns = [column for column in self.experiment_columns if self.effects[column].nunique() > 1]
+        return ", ".join(getattr(row, column) for column in columns)
+
+    def describe_requirement(self) -> str:
+        """Return what would settle every `can't tell`, as a noun phrase. There must be such a verdict."""
+        if self.lacks_seeds:
+            return f"hierarchy.seeds: {list(range(MIN_SEEDS))}"
+        multiplier = max(map(estimate_data_multiplier, self.select_rows(INCONCLUSIVE).itertuples()))
+        return f"about {multiplier:,}× the {self._limiting_data}"
 
     def list_next_steps(self) -> list[str]:
         """Return a sentence on what is missing for each kind of verdict that is not a conclusion."""
@@ -84,7 +81,8 @@ class Verdicts:
                 f"{self.query_name} from {MIN_UNITS} {self.unit_name}, and the two settings share at most "
                 f"{insufficient['queries'].max():,.0f} such {self.terms.instances}. {self.data_advice}"
             )
-        if self.effects["senses_changed"].any() and self._lacks_seeds(seed_count := self.effects["seeds"].max()):
+        if self.lacks_seeds:
+            seed_count = self.effects["seeds"].max()
             sentences.append(
                 f"The run has too few seeds ({seed_count}) to test whether a setting helps, which takes {MIN_SEEDS}: "
                 f"set hierarchy.seeds to {list(range(MIN_SEEDS))}."
@@ -93,8 +91,8 @@ class Verdicts:
             sentences.append(
                 f"For {self._format_steps(inconclusive)} the run can't tell: the interval includes zero, which does "
                 f"not show that there is no effect. Differences under {inconclusive['min_detectable'].max():.3f} may "
-                f"be missed; about {max(map(estimate_data_multiplier, inconclusive.itertuples())):,} times as many "
-                f"{self._limiting_data} would settle {'them all' if len(inconclusive) > 1 else 'it'}."
+                f"be missed. To settle {'them all' if len(inconclusive) > 1 else 'it'}, the task needs "
+                f"{self.describe_requirement()}."
             )
         return sentences
 
@@ -102,43 +100,23 @@ class Verdicts:
         """Return a row for each row of `effects`, and a single row for a step that changed no text."""
         rows: list[list[Cell]] = []
         for row in self._list_displayed_rows():
-            cells: list[Cell] = [_format_step(row), row.verdict, build_count_cell(row.senses_changed)]
+            cells: list[Cell] = [format_step(row.base, row.setting), row.verdict, build_count_cell(row.senses_changed)]
             if not row.senses_changed:
                 rows.append([*cells, "", "", "", "", ""])
                 continue
             difference = Number(row.difference, "+.3f", (row.ci_low, row.ci_high))
             cells.append("" if row.verdict == TOO_LITTLE_DATA else difference)
             cells.append(Number(row.min_detectable) if row.verdict == INCONCLUSIVE else "")
-            rows.append([*cells, build_count_cell(row.queries), self._format_experiment(row), self._format_note(row)])
+            rows.append([*cells, build_count_cell(row.queries), self.format_experiment(row), self._format_note(row)])
         common_data = f"{self.query_name} and candidates" if self.terms.uses_common_candidates else self.query_name
         caption = f"Each difference in {self.terms.metric} is measured on the {common_data} common to both settings."
         if self.effects["ci_low"].notna().any():
-            caption += " The intervals hold jointly at 95%"
-            if self.is_stochastic:
-                caption += ", and include" if self.effects["seeds"].max() > 1 else "; with one seed they omit"
-                caption += " the variance between trainings"
-            caption += "."
-        if len(self.select_rows("no effect")):
-            caption += f" “No effect” means that the interval is within ±{NEGLIGIBLE_DIFFERENCE}."
+            caption += f" {describe_rule([self])}"
         if len(self.select_rows(INCONCLUSIVE)):
             caption += f" A true difference of the “Detectable” size is found with {POWER:.0%} probability."
         columns = ["Step", "Verdict", "Senses changed", "Difference", "Detectable", self.terms.instances.capitalize()]
         columns += [", ".join(self.experiment_columns).capitalize(), "Note"]
         return Table(name, title, caption, columns, rows).drop_empty_columns()
-
-    def format_table(self) -> str:
-        """Return each step's verdict, difference and interval as plain text."""
-        rows = []
-        for row in self._list_displayed_rows():
-            cells = [_format_step(row), self._format_experiment(row) if row.senses_changed else "", row.verdict]
-            cells += ["", "", "", ""]
-            if row.senses_changed and row.verdict != TOO_LITTLE_DATA:
-                cells[3:5] = format_score(row.difference, "+"), f"{row.ci_low:+.3f} to {row.ci_high:+.3f}"
-            if row.verdict == INCONCLUSIVE:
-                cells[5:] = format_score(row.min_detectable), self._format_requirement(row)
-            rows.append(cells)
-        header = ["step", ", ".join(self.experiment_columns), "verdict", f"{self.terms.metric} change", "95% interval"]
-        return format_table([*header, "detectable", "to settle it"], rows, drop_empty_columns=True)
 
     @property
     def _limiting_data(self) -> str:
@@ -151,16 +129,13 @@ class Verdicts:
         is_repeated = self.effects.duplicated(["base", "setting"]) & (self.effects["senses_changed"] == 0)
         return list(self.effects[~is_repeated].itertuples())
 
-    def _format_experiment(self, row: Any) -> str:
-        return ", ".join(getattr(row, column) for column in self.experiment_columns)
-
     def _format_steps(self, rows: pd.DataFrame) -> str:
         """Name the steps in `rows`, and their experiments where other rows of the step have other verdicts."""
         names = []
         for (base, setting), step in rows.groupby(["base", "setting"], sort=False):
-            name = f"{base} → {setting}"
+            name = format_step(base, setting)
             if len(step) < (self.effects["setting"] == setting).sum():
-                name += f" ({'; '.join(map(self._format_experiment, step.itertuples()))})"
+                name += f" ({'; '.join(map(self.format_experiment, step.itertuples()))})"
             names.append(name)
         return ", ".join(names)
 
@@ -170,7 +145,7 @@ class Verdicts:
         return f"{estimate_data_multiplier(row):,}× the {self._limiting_data}"
 
     def _format_note(self, row: Any) -> str:
-        notes = []
+        notes = [row.reason] if row.verdict == NOT_VALID else []
         if row.verdict == TOO_LITTLE_DATA:
             notes.append(f"{row.edges:.0f} of the {MIN_UNITS} {self.unit_name} required")
         if self._lacks_seeds(row.seeds):
@@ -184,8 +159,29 @@ class Verdicts:
         return "; ".join(notes)
 
 
-def select_task_effects(effects: pd.DataFrame, task: str) -> pd.DataFrame:
-    return effects[effects["task"] == task]
+def select_task_rows(table: pd.DataFrame, task: str) -> pd.DataFrame:
+    return table[table["task"] == task]
+
+
+def describe_rule(tasks: Sequence[Verdicts]) -> str:
+    """Return sentences on how the verdicts of `tasks` follow from their intervals, for a caption."""
+    sentences = []
+    if any(len(task.select_rows(NOT_VALID)) for task in tasks):
+        sentences.append(
+            f"“{NOT_VALID.capitalize()}” precedes the rest: the task fails its control, or the step leaks."
+        )
+    sentences.append(
+        f"An interval within ±{NEGLIGIBLE_DIFFERENCE} is “{NO_EFFECT}”, whether or not it includes zero. Any other "
+        f"“helps” or “hurts” if it excludes zero, and is otherwise “{INCONCLUSIVE}”. The intervals cover queries, "
+        "pretraining, folds and fitting, and hold jointly at 95% within a task."
+    )
+    for task in tasks:
+        if task.lacks_seeds:
+            sentences.append(
+                f"{task.terms.heading} has under {MIN_SEEDS} seeds, too few to cover its training, so it "
+                f"“{INCONCLUSIVE}” whatever the interval."
+            )
+    return " ".join(sentences)
 
 
 def estimate_data_multiplier(row: Any) -> int:
@@ -198,5 +194,5 @@ def estimate_data_multiplier(row: Any) -> int:
     return int(float(f"{multiplier:.2g}"))
 
 
-def _format_step(row: Any) -> str:
-    return f"{row.base} → {row.setting}"
+def format_step(base: str, setting: str) -> str:
+    return f"{base} → {setting}"

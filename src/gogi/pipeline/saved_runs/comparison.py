@@ -1,4 +1,4 @@
-"""Compares two saved runs: what differed between them, and their scores."""
+"""Compares two saved runs: what differed between them, their scores and their conclusions."""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
+from gogi.pipeline.saved_runs.conclusions import find_changed_verdicts, read_recommendation
 from gogi.pipeline.saved_runs.directory import SavedRun, read_saved_run, wrap_data_errors
 from gogi.pipeline.saved_runs.ranking_differences import HIERARCHY, PLACEMENT, WSD, compare_rankings
 from gogi.pipeline.saved_runs.similarity_differences import compare_correlations
@@ -20,7 +21,7 @@ _SCORE_COLUMNS = [
 class Change(NamedTuple):
     """A value is None where a run lacks `key`."""
 
-    kind: str  # config, input or version
+    kind: str  # config, input, version or recommendation
     key: str
     first: Any
     second: Any
@@ -33,6 +34,8 @@ class RunComparison:
     changes: list[Change]
     scores: pd.DataFrame  # a row per common experiment; `difference` is `second` minus `first`
     notes: list[str]  # why scores are missing, not comparable, or without a verdict
+    recommendations: list[Change]  # the recommended settings that differ; `key` is `all` or a task of both runs
+    verdicts: pd.DataFrame  # a row per step and experiment whose verdicts, `first` and `second`, differ
 
 
 def compare_saved_runs(first_directory: Path, second_directory: Path) -> RunComparison:
@@ -63,7 +66,19 @@ def compare_saved_runs(first_directory: Path, second_directory: Path) -> RunComp
             notes += [f"{task_name}: {note}" for note in task_notes]
             if not task_rows:
                 notes.append(f"{task_name}: the runs have no experiment in common.")
-    return RunComparison(first.name, second.name, changes, pd.DataFrame(rows, columns=_SCORE_COLUMNS), notes)
+        recommendations = _list_changed_recommendations(first, second)
+        verdicts = find_changed_verdicts(first, second)
+    if recommendations or len(verdicts):
+        names = [run.name for run in (first, second) if not run.has_table("recommendation")]
+        if len(names) == 1:
+            notes.append(f"{names[0]} is from a release with another rule for verdicts, which can explain a change.")
+    scores = pd.DataFrame(rows, columns=_SCORE_COLUMNS)
+    return RunComparison(first.name, second.name, changes, scores, notes, recommendations, verdicts)
+
+
+def _list_changed_recommendations(first: SavedRun, second: SavedRun) -> list[Change]:
+    changes = _list_changes("recommendation", read_recommendation(first), read_recommendation(second))
+    return [change for change in changes if change.first is not None and change.second is not None]
 
 
 def _list_changes(kind: str, first: Mapping[str, Any], second: Mapping[str, Any]) -> Iterator[Change]:

@@ -27,6 +27,7 @@ class SavedRunManifest(BaseModel):
     digest: str  # of the config and the tables; equal digests mean a duplicate
     model_labels: dict[str, str | int] = {}  # the experiment of `results/model`
     wsd_labels: dict[str, str | int] = {}  # the experiment of `results/wsd/model`
+    hierarchy_labels: dict[str, str | int] = {}  # the experiment of the exported hierarchy model
     is_wsd_stochastic: bool = False
 
 

@@ -6,6 +6,8 @@ from datetime import datetime
 from pathlib import Path
 
 from gogi.errors import GogiError
+from gogi.evaluation.recommendation import ALL_TASKS
+from gogi.pipeline.saved_runs.conclusions import read_recommendation
 from gogi.pipeline.saved_runs.directory import SavedRun, list_run_directories, read_saved_run, wrap_data_errors
 
 logger = logging.getLogger(__name__)
@@ -19,12 +21,13 @@ class RunSummary:
     directory: Path
     date: datetime
     dictionary: str
-    setting: str | None  # the recommended setting, which is that of `results/model`, or else `wsd_setting`
-    placement_mrr: float | None  # the reranker's, with that setting
-    hierarchy_mrr: float | None  # on the clean test queries, of the experiment with the best validation MRR
+    setting: str | None  # the run's recommendation, from all of its tasks
+    placement_mrr: float | None  # the reranker's, with `placement_setting`
+    hierarchy_mrr: float | None  # on the clean test queries, of the experiment that validation selected
     similarity_pearson: dict[str, float]  # the combined predictor's, by data set
     wsd_setting: str | None  # that of `results/wsd/model`
     wsd_f1: dict[str, float]  # the model's with that setting, by data set; a skipped data set is absent
+    placement_setting: str | None  # that of `results/model`
 
 
 def summarize_runs(results_directory: Path) -> list[RunSummary]:
@@ -44,18 +47,19 @@ def summarize_runs(results_directory: Path) -> list[RunSummary]:
 
 def _summarize_run(run: SavedRun) -> RunSummary:
     wsd_setting = run.manifest.wsd_labels.get("setting") if run.has_table("wsd") else None
-    setting = run.manifest.model_labels.get("setting", wsd_setting)
+    recommendation = read_recommendation(run)
     return RunSummary(
         name=run.directory.name,
         directory=run.directory,
         date=run.manifest.date,
         dictionary=_describe_dictionary(run),
-        setting=None if setting is None else str(setting),
+        setting=recommendation.get(ALL_TASKS),
         placement_mrr=_read_placement_mrr(run) if run.has_table("placement") else None,
         hierarchy_mrr=_read_hierarchy_mrr(run) if run.has_table("hierarchy") else None,
         similarity_pearson=_read_correlations(run) if run.has_table("similarity") else {},
         wsd_setting=None if wsd_setting is None else str(wsd_setting),
         wsd_f1={} if wsd_setting is None else _read_wsd_f1(run, str(wsd_setting)),
+        placement_setting=recommendation.get("placement"),
     )
 
 
@@ -76,6 +80,8 @@ def _read_hierarchy_mrr(run: SavedRun) -> float:
     scores = run.read_table("hierarchy")
     is_first_split = scores["split"] == run.config["hierarchy.splits"][0]
     scores = scores[is_first_split & scores["model"].isin(run.config["hierarchy.models"])]
+    if setting := run.manifest.hierarchy_labels.get("setting"):  # the best validation MRR can be that of a leak
+        scores = scores[scores["setting"] == setting]
     clean_scores = scores[scores["subset"] == "clean"]
     means = clean_scores.groupby(["setting", "vectors", "model"], sort=False)[["valid_mrr", "mrr"]].mean()
     return float(means.sort_values("valid_mrr", ascending=False, kind="stable")["mrr"].iloc[0])

@@ -16,6 +16,7 @@ import yaml
 from gogi.cache.content_hash import compute_content_hash, list_files
 from gogi.cache.run_manifest import AUDIT_TABLE, SAVED_RUNS_DIRECTORY
 from gogi.config.model import Config
+from gogi.config.registry import MODELS
 from gogi.errors import GogiError
 from gogi.pipeline.saved_runs.directory import (
     CONFIG_NAME,
@@ -62,6 +63,7 @@ def save_run(results_directory: Path, config: Config, requested_name: str | None
         digest=digest,
         model_labels=_read_model_labels(results_directory / "model"),
         wsd_labels=_read_model_labels(results_directory / "wsd" / "model"),
+        hierarchy_labels=_read_hierarchy_labels(results_directory / "model"),
         is_wsd_stochastic=config.is_wsd_stochastic,
     )
     staging_directory = runs_directory / _STAGING_DIRECTORY
@@ -102,6 +104,12 @@ def _build_default_name(runs_directory: Path, date: datetime) -> str:
 def _read_model_labels(model_directory: Path) -> dict[str, str | int]:
     path = model_directory / "model.json"
     return json.loads(path.read_bytes())["labels"] if path.exists() else {}
+
+
+def _read_hierarchy_labels(model_directory: Path) -> dict[str, str | int]:
+    """The hierarchy model is in `model_directory`, or in a subdirectory if the reranker is there."""
+    labels = _read_model_labels(model_directory / "encoder") or _read_model_labels(model_directory)
+    return labels if labels.get("model") in MODELS else {}
 
 
 def _link_or_copy_table(source: Path, destination: Path) -> None:

@@ -17,25 +17,27 @@ def describe_leakage(results: HierarchyResults, split: str) -> str:
     scores = results.scores
 
     def format_mrr(model: str, subset: str) -> str:
-        return f"{format_score(scores.compute_overall_mean(split, model, subset))} for {model}"
+        return f"{format_score(scores.compute_mean(split, model, subset))} for {model}"
 
     def format_trained_mrrs(subset: str) -> str:
         return " and ".join(format_mrr(model, subset) for model in results.config.hierarchy.models)
 
     baselines = [model for model in scores.list_models(split) if model in _UNTRAINED_BASELINES]
-    best_baseline = max(baselines, key=lambda model: scores.compute_overall_mean(split, model, "clean"))
+    best_baseline = max(baselines, key=lambda model: scores.compute_mean(split, model, "clean"))
     comparison = f"against {format_mrr(best_baseline, 'clean')}, the best untrained baseline"
-    if scores.compute_overall_mean(split, "inverse", "clean", "edges") < MIN_UNITS:
+    if scores.compute_mean(split, "inverse", "clean", "edges") < MIN_UNITS:
         comparison += f"; with clean queries from under {MIN_UNITS} edges, that is too little data to compare them"
 
+    opening = f"Under setting {scores.setting} and the {split} split"
+    metric = "the MRR, as a mean over word vectors," if len(results.config.vectors.run) > 1 else "the MRR"
     leaked_fraction = scores.compute_leaked_fraction(split)
+    if math.isnan(leaked_fraction):
+        return f"{opening} there is no test query."
     if not leaked_fraction:
-        return (
-            f"Under the {split} split no test query leaks. The mean MRR is {format_trained_mrrs('all')}, {comparison}."
-        )
-    lookup_mrr = format_score(scores.compute_overall_mean(split, "inverse", "all"))
+        return f"{opening} no test query leaks, and {metric} is {format_trained_mrrs('all')}, {comparison}."
+    lookup_mrr = format_score(scores.compute_mean(split, "inverse", "all"))
     description = (
-        f"Under the {split} split the mean MRR is {format_trained_mrrs('all')}. But {leaked_fraction:.0%} of the test "
+        f"{opening} {metric} is {format_trained_mrrs('all')}. But {leaked_fraction:.0%} of the test "
         f"queries have their inverse triple in the training data, and looking that up scores {lookup_mrr}."
     )
     if leaked_fraction < 1:
@@ -43,17 +45,16 @@ def describe_leakage(results: HierarchyResults, split: str) -> str:
     return f"{description} No query is clean."
 
 
-def describe_secondary_results(results: HierarchyResults) -> str:
-    """Return the summary of `results` for a run in which the placement task selects the setting."""
-    leakage = " ".join(describe_leakage(results, split) for split in results.config.hierarchy.splits)
-    return f"The models of this task do not select the setting. {leakage}"
+def describe_splits(results: HierarchyResults) -> str:
+    """Return the sentences of `describe_leakage` for every split in `results`."""
+    return " ".join(describe_leakage(results, split) for split in results.config.hierarchy.splits)
 
 
 def format_hierarchy_message(results: HierarchyResults) -> str:
-    """Return the closing message for `results`: the verdicts, then a score table for each split and model."""
+    """Return the closing message for `results`. Without placement, it has a score table for each split and model."""
     if results.is_secondary:
-        return f"Hierarchy: {describe_secondary_results(results)}\n"
-    paragraphs = [results.verdicts.describe()]
+        return f"Hierarchy: {describe_splits(results)}\n"
+    paragraphs = []
     for split in results.config.hierarchy.splits:
         for model in results.config.hierarchy.models:
             paragraphs.append(f"Test MRR (mean reciprocal rank) of {model}, {split} split")

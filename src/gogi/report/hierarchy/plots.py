@@ -48,7 +48,7 @@ def plot_mrr_by_subset(scores: MeanScores, split: str) -> RenderedFigure:
     positions = np.arange(len(models))
     with create_subplots(1, 2.6) as (figure, (axis,)):
         for index, (subset, fraction) in enumerate((("leaked", leaked_fraction), ("clean", 1 - leaked_fraction))):
-            mrrs = [scores.compute_overall_mean(split, model, subset) for model in models]
+            mrrs = [scores.compute_mean(split, model, subset) for model in models]
             label = f"{subset} ({fraction:.0%} of queries)"
             bars = axis.bar(positions + 0.38 * index, mrrs, 0.36, color=get_color(1 - index), label=label)
             axis.bar_label(bars, fmt="%.2f", fontsize=8)

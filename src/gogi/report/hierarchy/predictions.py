@@ -26,7 +26,7 @@ def build_predictions_section(
         ["head", "answer"]
     )
     queries = queries.assign(is_correct=queries["guess"] == queries["answer"])
-    subject = "The exported model" if valid_mrr is None else "The model with the best clean validation MRR"
+    subject = "The exported model" if valid_mrr is None else "The model that the clean validation MRR selected"
     caption = (
         f"{subject} ({labels['model']}, {labels['setting']}, {labels['vectors']}) "
         f"predicted the parent of each marked sense. It ranked the parent first for {queries['is_correct'].sum():,} of "

@@ -24,6 +24,7 @@ def describe_selection(tables: Mapping[str, pd.DataFrame], config: Config) -> st
         ]
     else:
         sentences = [f"Epochs and {directory} are selected on validation queries that are not also test queries."]
+    sentences.append("A setting that leaks, or that hurts this task, is not eligible.")
     scores = tables["hierarchy"]
     rows_without_queries = scores[scores["valid_queries"] == 0]
     if len(unvalidated := rows_without_queries[rows_without_queries["subset"] == "all"]):

@@ -44,7 +44,8 @@ def build_leakage_section(results: HierarchyResults) -> Section:
         if has_leakage:
             caption = (
                 "A test query is leaked if the training data holds its inverse triple, and clean otherwise. "
-                "Only clean queries measure what a model learns about the hierarchy from the text."
+                "Only clean queries measure what a model learns about the hierarchy from the text. "
+                f"Each MRR is that of setting {scores.setting}, as a mean over word vectors."
             )
             figure = plot_mrr_by_subset(scores, split)
             blocks.append(Plot(f"leak-{split}", f"Leaked against clean, {split} split", caption, figure))
@@ -110,12 +111,13 @@ def build_baseline_table(scores: MeanScores, split: str) -> Table:
     }
     rows: list[list[Cell]] = []
     for model in scores.list_models(split):
-        means = [scores.compute_overall_mean(split, model, *metric) for metric in metrics_by_heading.values()]
+        means = [scores.compute_mean(split, model, *metric) for metric in metrics_by_heading.values()]
         description = MODELS[model].description if model in MODELS else _BASELINE_DESCRIPTIONS[model]
         rows.append([model, *map(Number, means), description])
     caption = (
-        f"Each MRR is a mean over all settings and word vectors. There are {scores.count_queries(split, 'all'):,.0f} "
-        f"test queries, of which {scores.count_queries(split, 'clean'):,.0f} are clean."
+        f"Each MRR is that of setting {scores.setting}, as a mean over word vectors. There are "
+        f"{scores.count_queries(split, 'all'):,.0f} test queries, of which "
+        f"{scores.count_queries(split, 'clean'):,.0f} are clean."
     )
     columns = ["Model", *metrics_by_heading, "Is"]
     return Table(f"baselines-{split}", f"Models and baselines, {split} split", caption, columns, rows)

@@ -1,7 +1,5 @@
 """The hierarchy task's entry in the report."""
 
-from dataclasses import replace
-
 from gogi.inference.model_directory import read_model_manifest
 from gogi.report.blocks import Block, Paragraph, Section
 from gogi.report.cleaning import build_cleaning_section
@@ -14,12 +12,13 @@ from gogi.report.data_sources import (
 )
 from gogi.report.hierarchy.cleaning import list_cleaning_tables
 from gogi.report.hierarchy.differences import build_differences_section
-from gogi.report.hierarchy.messages import describe_leakage, describe_secondary_results, format_hierarchy_message
+from gogi.report.hierarchy.messages import describe_splits, format_hierarchy_message
 from gogi.report.hierarchy.predictions import build_predictions_section
 from gogi.report.hierarchy.protocol import MRR_DEFINITION, describe_selection
 from gogi.report.hierarchy.results import HierarchyResults
 from gogi.report.hierarchy.score_sections import build_leakage_section, build_score_section
 from gogi.report.task_report import ReportInputs, TaskReport
+from gogi.report.verdicts import Verdicts
 
 
 class HierarchyReport(TaskReport):
@@ -30,21 +29,23 @@ class HierarchyReport(TaskReport):
 
     def __init__(self, inputs: ReportInputs) -> None:
         super().__init__(inputs)
-        self._results = HierarchyResults(inputs.tables, inputs.config)
+        self._results = HierarchyResults(inputs)
 
     @property
     def title(self) -> str:
         return format_cleaning_question(self.inputs.config)
 
+    def get_verdicts(self) -> Verdicts:
+        return self._results.verdicts
+
     def build_summary(self) -> list[tuple[str, str]]:
         tables, config = self.inputs.tables, self.inputs.config
         if self._results.is_secondary:
-            return [("Hierarchy", describe_secondary_results(self._results))]
+            return [("Hierarchy", describe_splits(self._results))]
         return [
-            ("Cleaning", self._results.verdicts.describe()),
             ("Data", self._describe_data()),
             ("Metric", MRR_DEFINITION),
-            ("Leakage", " ".join(describe_leakage(self._results, split) for split in config.hierarchy.splits)),
+            ("Leakage", describe_splits(self._results)),
             ("Selection", describe_selection(tables, config)),
         ]
 
@@ -55,7 +56,7 @@ class HierarchyReport(TaskReport):
         # Rank changes are listed for one model type: the one that validation selected.
         cleaning_tables = list_cleaning_tables(self.inputs, self._results, str(manifest.labels["model"]))
         return [
-            *self._build_verdict_sections(),
+            self._build_verdict_section(),
             build_score_section(self._results),
             build_leakage_section(self._results),
             build_cleaning_section(self.inputs, cleaning_tables),
@@ -82,18 +83,18 @@ class HierarchyReport(TaskReport):
             f"{describe_word_vectors(config, config.vectors.run)}"
         )
 
-    def _build_verdict_sections(self) -> list[Section]:
+    def _build_verdict_section(self) -> Section:
         verdicts = self._results.verdicts
+        blocks: list[Block] = []
+        if self._results.is_secondary:
+            blocks += [
+                Paragraph(
+                    "This task trains other models than the reranker, and tests them on one split of the graph. "
+                    f"{MRR_DEFINITION}"
+                ),
+                Paragraph(f"{self._describe_data()} {describe_selection(self.inputs.tables, self.inputs.config)}"),
+            ]
         table = verdicts.build_table("effects", "The hierarchy models: each setting against its base")
-        if not self._results.is_secondary:
-            return [Section("settings", "Which settings help", [table])] if table.rows else []
-        blocks: list[Block] = [
-            Paragraph(
-                "This task trains other models than the reranker, and tests them on one split of the graph. Its "
-                f"verdicts apply to those models only, and do not change the recommendation above. {MRR_DEFINITION}"
-            ),
-            Paragraph(f"{self._describe_data()} {describe_selection(self.inputs.tables, self.inputs.config)}"),
-        ]
         if table.rows:
-            blocks += [replace(table, is_collapsed=True), *map(Paragraph, verdicts.list_next_steps())]
-        return [Section("settings", "The hierarchy task", blocks)]
+            blocks += [table, *map(Paragraph, verdicts.list_next_steps())]
+        return Section("settings", "The hierarchy task", blocks)

@@ -12,7 +12,7 @@ from gogi.report.blocks import Cell, Number, Table, TextDiff, truncate_text
 from gogi.report.terminal import format_excerpt
 
 _SENSES_PER_DIRECTION = 2
-_MAX_TERMINAL_LINES = 6
+_MAX_TERMINAL_LINES = 2
 _CONTEXT_LENGTH = 4
 _NOT_RETRIEVED = "not retrieved"
 

@@ -2,30 +2,35 @@
 
 import pandas as pd
 
-from gogi.inference.model_directory import RERANKER, read_model_manifest
+from gogi.inference.model_directory import RERANKER
+from gogi.report.controls import is_layout_hidden
 from gogi.report.task_report import ReportInputs
-from gogi.report.verdicts import Verdicts, select_task_effects
+from gogi.report.verdicts import TaskTerms, Verdicts, select_task_rows
 
 
 class PlacementResults:
-    """Raises GogiError if the manifest of results/model is missing or invalid."""
+    """The tables in `inputs`. `recommended_setting` is that of results/model."""
 
     def __init__(self, inputs: ReportInputs) -> None:
         config, table = inputs.config, inputs.tables["placement"]
         self.config, self.settings = config, config.cleaning.run
         self.vectors: list[str] = config.placement.vectors or config.vectors.run[:1]
-        self.recommended_setting = str(read_model_manifest(inputs.model_directory).labels["setting"])
+        self.recommended_setting = inputs.get_recommended_setting("placement")
+        self.is_layout_hidden = is_layout_hidden(inputs)
         self.has_queries = bool(len(table) and table["queries"].any())
         self.has_own_split = bool(table["valid_mrr"].notna().any())
         self.baselines: list[str] = [model for model in table["model"].unique() if model != RERANKER]
         self._means = table.drop(columns="seed").groupby(["setting", "vectors", "model"], sort=False).mean()
         self.verdicts = Verdicts(
-            select_task_effects(inputs.tables["effects"], "placement"),
+            "placement",
+            select_task_rows(inputs.tables["effects"], "placement"),
             query_name="test queries",
             unit_name="parents",
             data_advice="Use a dictionary with more edges.",
             experiment_columns=("vectors",) if len(self.vectors) > 1 else (),
             is_stochastic=config.transformer.fine_tune,
+            terms=TaskTerms("placement", "results/model"),
+            is_selected_by_validation=self.has_own_split,
         )
 
     @property

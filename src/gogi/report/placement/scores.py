@@ -1,22 +1,24 @@
-"""The section that shows each setting's placement scores beside the baselines."""
+"""The plot and the tables that show each setting's placement scores beside the baselines."""
 
 from itertools import product
 
 import pandas as pd
 
 from gogi.inference.model_directory import RERANKER
-from gogi.report.blocks import Cell, Column, Number, Plot, RenderedFigure, Section, Table, build_count_cell
+from gogi.report.blocks import Block, Cell, Column, Number, Plot, RenderedFigure, Table, build_count_cell
+from gogi.report.controls import HIDDEN_LAYOUT_NOTE
 from gogi.report.placement.results import PlacementResults
 from gogi.report.plots import create_subplots, plot_intervals, render_figure, set_setting_labels
 from gogi.report.verdicts import DIFFERENT_GRAPHS_NOTE
 
 _BASELINE_NOTE = (
-    "The baselines have no training: tfidf ranks by the similarity of the two texts, same-headword prefers senses of "
-    "the same headword, and graph-prior prefers parents with many children."
+    "Of the baselines, tfidf ranks by the similarity of the two texts, same-headword prefers senses of the same "
+    "headword, and graph-prior prefers parents with many children. layout uses no words: only the headword, the sense "
+    "number, the position in the entry and the number of children."
 )
 
 
-def build_score_section(results: PlacementResults) -> Section:
+def build_score_blocks(results: PlacementResults) -> list[Block]:
     """Return the MRR of each setting and model as a plot and a table, and the reranker's other metrics."""
     caption = (
         "Each MRR has a 95% interval from resampling parents. Intervals can overlap for a step that helps, because its "
@@ -24,12 +26,11 @@ def build_score_section(results: PlacementResults) -> Section:
     )
     if results.has_different_graphs:
         caption += f" {DIFFERENT_GRAPHS_NOTE}"
-    blocks: list[Plot | Table] = [
+    return [
         Plot("placement-mrr", "Placement MRR by setting", caption, _plot_mrr(results)),
         _build_mrr_table(results),
         _build_metric_table(results),
     ]
-    return Section("placement", "How well senses are placed", blocks)
 
 
 def _collect_series(results: PlacementResults) -> dict[str, pd.DataFrame]:
@@ -62,6 +63,8 @@ def _build_mrr_table(results: PlacementResults) -> Table:
             row.append(Number(score.mrr, interval=(score.ci_low, score.ci_high)))
     columns: list[Column] = ["Setting", "Queries", *product(["MRR"], series)]
     caption = f"Each MRR has a 95% interval. {_BASELINE_NOTE}"
+    if results.is_layout_hidden:
+        caption += f" {HIDDEN_LAYOUT_NOTE}"
     return Table("placement-baselines", "The reranker beside the baselines", caption, columns, rows)
 
 

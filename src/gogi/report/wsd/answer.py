@@ -1,28 +1,10 @@
-"""The WSD task's conclusions in prose: which setting to use, why, and how accurate its model is."""
+"""The WSD task's accuracy in prose."""
 
-from dataclasses import replace
-
-from gogi.report.recommendation import describe_single_setting, explain_recommendation
 from gogi.report.terminal import format_score
 from gogi.report.wsd.results import FIRST_SENSE, RANDOM, WSD_MODEL, WsdResults
 
 SKIPPED_MESSAGE = "Word sense disambiguation (WSD) is skipped, because no data set has instances to test on."
 _BASELINE_NAMES = {RANDOM: "a random candidate", FIRST_SENSE: "the first sense"}
-
-
-def describe_recommendation(results: WsdResults) -> str:
-    """Return sentences that name the setting of results/wsd/model, and the reason for it."""
-    setting, dataset, effects = results.recommended_setting, results.scored_datasets[0], results.verdicts.effects
-    if len(results.settings) == 1:
-        return describe_single_setting(setting)
-    verdicts = replace(results.verdicts, effects=effects[effects["dataset"] == dataset], experiment_columns=())
-    explanation = explain_recommendation(_format_opening(results), setting, verdicts, results.config.cleaning)
-    return explanation + _describe_selecting_dataset(results)
-
-
-def describe_verdicts(results: WsdResults) -> str:
-    """Return sentences that name the setting of results/wsd/model, and state every verdict."""
-    return f"{_format_opening(results)}.{_describe_selecting_dataset(results)} {results.verdicts.describe()}"
 
 
 def describe_accuracy(results: WsdResults) -> str:
@@ -40,12 +22,3 @@ def describe_accuracy(results: WsdResults) -> str:
             f"{format_score(scores.f1)}, against {', '.join(comparisons[:-1])} and {comparisons[-1]}."
         )
     return " ".join(sentences)
-
-
-def _format_opening(results: WsdResults) -> str:
-    return f"For word sense disambiguation (WSD), use setting {results.recommended_setting}"
-
-
-def _describe_selecting_dataset(results: WsdResults) -> str:
-    first, *others = results.scored_datasets
-    return f" The setting is selected on {first}." if others else ""

@@ -1,17 +1,14 @@
 """The WSD task's tables, with the aggregates that several parts of the report use."""
 
-import json
-from functools import cached_property
-
 import pandas as pd
 
 from gogi.report.task_report import ReportInputs
-from gogi.report.verdicts import TaskTerms, Verdicts, select_task_effects
+from gogi.report.verdicts import TaskTerms, Verdicts, select_task_rows
 
 WSD_MODEL, RANDOM, FIRST_SENSE = "wsd", "random", "first-sense"
 _ENCODER_PREFIX = "ewise-"
 _SCORE_COLUMNS = ["instances", "f1", "ci_low", "ci_high"]
-_TERMS = TaskTerms("F1", "instances", "lemmas", "the dictionary", uses_common_candidates=False)
+_TERMS = TaskTerms("WSD", "results/wsd/model", "F1", "instances", "lemmas", uses_common_candidates=False)
 
 
 class WsdResults:
@@ -20,6 +17,7 @@ class WsdResults:
     def __init__(self, inputs: ReportInputs) -> None:
         config, table, datasets = inputs.config, inputs.tables["wsd"], inputs.tables["wsd_datasets"]
         self.config, self.settings, self.vectors = config, config.cleaning.run, config.vectors.run[0]
+        self.recommended_setting = inputs.get_recommended_setting("wsd")  # that of results/wsd/model
         self.predictions = inputs.tables["wsd_predictions"]
         self.datasets, self.test_datasets = datasets, datasets[datasets["role"] == "test"]
         self.scored_datasets: list[str] = list(self.test_datasets.query("instances > 0")["dataset"])
@@ -30,7 +28,8 @@ class WsdResults:
             model for model in table["model"].unique() if model != WSD_MODEL and not model.startswith(_ENCODER_PREFIX)
         ]
         self.verdicts = Verdicts(
-            select_task_effects(inputs.tables["effects"], "wsd"),
+            "wsd",
+            select_task_rows(inputs.tables["effects"], "wsd"),
             query_name="test instances",
             unit_name="lemmas",
             data_advice="Use a data set with more lemmas.",
@@ -39,12 +38,6 @@ class WsdResults:
             terms=_TERMS,
         )
         self._means = table.groupby(["dataset", "setting", "model", "subset", "vectors"])[_SCORE_COLUMNS].mean()
-        self._manifest_path = inputs.model_directory.parent / "wsd" / "model" / "model.json"
-
-    @cached_property
-    def recommended_setting(self) -> str:
-        """The setting of results/wsd/model."""
-        return str(json.loads(self._manifest_path.read_bytes())["labels"]["setting"])
 
     def get_scores(
         self, dataset: str, setting: str, model: str = WSD_MODEL, subset: str = "all", vectors: str | None = None

@@ -11,7 +11,8 @@ from gogi.report.wsd.results import RANDOM, WSD_MODEL, WsdResults
 _BASELINE_NOTE = (
     "Of the baselines, random and first-sense ignore the sentence, as does no-context, which is the model without "
     "its context features. lesk uses the sentence's TF-IDF overlap with a sense's definition and examples, and "
-    "mean-vector the cosine of mean word vectors."
+    "mean-vector the cosine of mean word vectors. layout uses no words: only a candidate's position, and its numbers "
+    "of spellings and of relatives."
 )
 _SUBSET_NOTES = {
     "not_first": "In not_first the correct sense is not the first candidate, so preferring the first gains nothing.",

@@ -10,7 +10,8 @@ from gogi.report.data_sources import (
 )
 from gogi.report.task_report import ReportInputs, TaskReport, list_task_names
 from gogi.report.terminal import replace_control_characters
-from gogi.report.wsd.answer import SKIPPED_MESSAGE, describe_accuracy, describe_recommendation, describe_verdicts
+from gogi.report.verdicts import Verdicts
+from gogi.report.wsd.answer import SKIPPED_MESSAGE, describe_accuracy
 from gogi.report.wsd.datasets import (
     build_dataset_table,
     describe_datasets,
@@ -43,12 +44,8 @@ class WsdReport(TaskReport):
     def title(self) -> str:
         return format_cleaning_question(self.inputs.config)
 
-    def build_answer(self) -> list[Block]:
-        if not self._is_first:
-            return []
-        if self._is_skipped:
-            return [Paragraph(self._describe_skipped_task(), is_prominent=True)]
-        return [Paragraph(describe_recommendation(self._results), is_prominent=True), *self._build_verdict_blocks()]
+    def get_verdicts(self) -> Verdicts | None:
+        return None if self._is_skipped else self._results.verdicts
 
     def build_summary(self) -> list[tuple[str, str]]:
         results, summary = self._results, []
@@ -56,12 +53,10 @@ class WsdReport(TaskReport):
             settings = self.inputs.tables["settings"]
             summary.append(("Data", describe_model_inputs(results.config, settings, [results.vectors], "WSD model")))
         if self._is_skipped:
-            return summary if self._is_first else [("WSD", self._describe_skipped_task())]
+            return [*summary, ("WSD", self._describe_skipped_task())]
         summary.append(("WSD data", describe_datasets(results)))
         summary.append(("WSD metric", describe_protocol(results)))
         summary.append(("WSD", describe_accuracy(results)))
-        if not self._is_first and len(results.settings) > 1:
-            summary.append(("WSD setting", describe_verdicts(results)))
         return summary
 
     def build_sections(self) -> list[Section]:
@@ -69,31 +64,25 @@ class WsdReport(TaskReport):
         if notes := list_notes(results.datasets):
             blocks.append(BulletList("Notes on the data", notes))
         if not self._is_skipped:
-            if not self._is_first and self._has_verdicts:
-                blocks += [Paragraph(describe_recommendation(results)), *self._build_verdict_blocks()]
+            blocks += self._build_verdict_blocks()
             blocks += build_score_blocks(results)
             blocks += [table for table in (build_prediction_table(results), build_change_table(results)) if table.rows]
         sections = [Section("wsd", "Word sense disambiguation", [*blocks, build_dataset_table(results.datasets)])]
         if owns_cleaning_section(self.inputs, "wsd"):
             sections.append(build_cleaning_section(self.inputs))
-        return [section for section in sections if section.blocks]
+        return sections
 
     def format_closing_message(self) -> str:
         results = self._results
         notes = [replace_control_characters(note) for note in list_notes(results.test_datasets)]
         if self._is_skipped:
             return "\n".join([SKIPPED_MESSAGE, *notes]) + "\n"
-        scores = "\n".join([describe_accuracy(results), *notes])
-        if not self._is_first:
-            return f"{describe_verdicts(results)}\n{scores}\n" if len(results.settings) > 1 else f"{scores}\n"
-        paragraphs = [describe_recommendation(results)]
-        if self._has_verdicts:
-            paragraphs.append("\n".join([results.verdicts.format_table(), *results.verdicts.list_next_steps()]))
-        return "\n\n".join([*paragraphs, scores]) + "\n"
+        return "\n".join([describe_accuracy(results), *notes]) + "\n"
 
     def get_seeds(self) -> dict[str, str]:
         config = self.inputs.config
         seeds = get_vector_seeds(config, [self._results.vectors])
+        seeds["WSD folds"] = str(config.wsd.fold_seed)
         if config.is_wsd_stochastic:
             seeds["WSD training"] = ", ".join(map(str, config.hierarchy.seeds))
         return seeds
