@@ -171,14 +171,14 @@ def describe_rule(tasks: Sequence[Verdicts]) -> str:
             f"“{NOT_VALID.capitalize()}” precedes the rest: the task fails its control, or the step leaks."
         )
     sentences.append(
-        f"An interval within ±{NEGLIGIBLE_DIFFERENCE} is “{NO_EFFECT}”, whether or not it includes zero. Any other "
-        f"“helps” or “hurts” if it excludes zero, and is otherwise “{INCONCLUSIVE}”. The intervals cover queries, "
-        "pretraining, folds and fitting, and hold jointly at 95% within a task."
+        f"An interval within ±{NEGLIGIBLE_DIFFERENCE} is “{NO_EFFECT}”, whether or not it includes zero. Otherwise "
+        f"the verdict is “helps” or “hurts” if it excludes zero, and “{INCONCLUSIVE}” if not. The intervals cover "
+        "queries, pretraining, folds and fitting, and hold jointly at 95% within a task."
     )
     for task in tasks:
-        if task.lacks_seeds:
+        if task.lacks_seeds and len(task.select_rows(INCONCLUSIVE)):
             sentences.append(
-                f"{task.terms.heading} has under {MIN_SEEDS} seeds, too few to cover its training, so it "
+                f"{task.terms.heading} has under {MIN_SEEDS} seeds, too few to cover its training, so its verdict is "
                 f"“{INCONCLUSIVE}” whatever the interval."
             )
     return " ".join(sentences)
