@@ -13,7 +13,9 @@ from gogi.dictionary.unread import find_unclosed_brackets, read_unread_items, wr
 from gogi.report.unread import format_unread_items
 
 SAMPLE_TEXT = (ROOT / "resources/sample/dictionary.txt").read_text("utf-8")
-CONFIG = merge_configs(QUICK, {"dictionary": {"path": "dictionary.txt"}, "cleaning": {"run": ["A"]}})
+CONFIG = merge_configs(
+    QUICK, {"dictionary": {"path": "dictionary.txt"}, "cleaning": {"run": ["A"]}, "similarity": {"datasets": []}}
+)
 
 
 def build_entries(ending, count):

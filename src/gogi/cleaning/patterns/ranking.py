@@ -47,7 +47,7 @@ def select_distinct_patterns(
     kinds = list(Kind)
     matched_patterns.sort(key=lambda matched: (kinds.index(matched.kind), -_count_characters(matched), matched.pattern))
     masks = [bytearray(len(definition)) for definition in definitions]  # 1 where a selected pattern matches
-    selected = []
+    selected: list[MatchedPattern] = []
     for matched in matched_patterns:
         spans = [(masks[index], *span) for index, index_spans in matched.spans.items() for span in index_spans]
         overlap = sum(mask.count(1, start, end) / (end - start) for mask, start, end in spans)
