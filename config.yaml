@@ -9,7 +9,7 @@ dictionary:
   path: null # a file, directory or URL; for wordnet, an NLTK data directory, or null to use `nltk_data`
   # WordNet only: the parts of speech (noun, verb) or lexicographer files in the graph; [] includes all.
   graph: [verb.change, verb.communication, verb.contact]
-  headwords: null # keep the edges of only this many headwords, sampled by hash; null keeps all
+  headwords: null # run on the senses and edges of only this many headwords, sampled by hash; null keeps all
   placeholders: false # table only: a dash in an example stands for the headword, and △ and × mark rare spellings
   columns: {} # table only: maps gogi's column names to your headers, as in {sense_id: ID, definition: gloss}
 

@@ -11,7 +11,7 @@ from scipy.special import ndtri
 from gogi.arrays import IntArray
 from gogi.evaluation.instances import InstanceSchema
 from gogi.evaluation.intervals import ALPHA, compute_margin_of_error
-from gogi.evaluation.replicates import MIN_SEEDS as MIN_SEEDS
+from gogi.evaluation.replicates import MIN_SEEDS
 from gogi.evaluation.steps import Step
 
 POWER = 0.8  # the probability with which a true difference of `min_detectable` gets a verdict
