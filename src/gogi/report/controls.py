@@ -7,7 +7,8 @@ from typing import Any
 import pandas as pd
 
 from gogi.cleaning.descriptions import describe_step
-from gogi.evaluation.verdicts import MIN_SEEDS, NOT_VALID, TOO_LITTLE_DATA
+from gogi.evaluation.replicates import MIN_SEEDS
+from gogi.evaluation.verdicts import NOT_VALID, TOO_LITTLE_DATA
 from gogi.report.blocks import Block, Cell, Column, Number, Paragraph, Section, Table
 from gogi.report.task_report import ReportInputs
 from gogi.report.terminal import format_score

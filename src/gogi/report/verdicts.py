@@ -7,7 +7,8 @@ from typing import Any
 
 import pandas as pd
 
-from gogi.evaluation.verdicts import MIN_SEEDS, MIN_UNITS, NEGLIGIBLE_DIFFERENCE, NOT_VALID, POWER, TOO_LITTLE_DATA
+from gogi.evaluation.replicates import MIN_SEEDS
+from gogi.evaluation.verdicts import MIN_UNITS, NEGLIGIBLE_DIFFERENCE, NOT_VALID, POWER, TOO_LITTLE_DATA
 from gogi.report.blocks import Cell, Number, Table, build_count_cell
 
 ESTABLISHED = ("helps", "hurts")

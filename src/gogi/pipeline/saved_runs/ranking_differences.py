@@ -8,8 +8,9 @@ import numpy as np
 import pandas as pd
 
 from gogi.evaluation.instances import InstanceSchema
+from gogi.evaluation.replicates import MIN_SEEDS
 from gogi.evaluation.steps import Step
-from gogi.evaluation.verdicts import MIN_SEEDS, TOO_LITTLE_DATA, compare_settings
+from gogi.evaluation.verdicts import TOO_LITTLE_DATA, compare_settings
 from gogi.pipeline.saved_runs.directory import SavedRun
 from gogi.tasks.hierarchy import scores as hierarchy_scores
 from gogi.tasks.placement import scores as placement_scores

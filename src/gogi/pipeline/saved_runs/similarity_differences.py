@@ -7,8 +7,8 @@ import pandas as pd
 from scipy.special import stdtrit
 
 from gogi.evaluation.bootstrap import resample_means
-from gogi.evaluation.steps import Step
 from gogi.evaluation.intervals import ALPHA
+from gogi.evaluation.steps import Step
 from gogi.evaluation.verdicts import MIN_UNITS, get_verdict
 from gogi.pipeline.saved_runs.directory import SavedRun
 from gogi.pipeline.saved_runs.ranking_differences import SAME_SCORES
