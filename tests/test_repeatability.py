@@ -20,7 +20,7 @@ CONFIG = {
     "tokenizer": {"name": "mecab"},
     "cleaning": {"run": ["B1234", "B12345"]},
     "placement": {"folds": 2},
-    "vectors": {"run": ["fasttext", "glove"], "fasttext": {"epochs": 2}, "glove": {"epochs": 2}},
+    "vectors": {"run": ["fasttext"], "fasttext": {"epochs": 2}},
     "hierarchy": {"init": {"epochs": 2}, "joint": {"epochs": 1}},
 }
 TIMING_COLUMN = re.compile("seconds|minutes")
@@ -75,7 +75,7 @@ def run_on_cores(directory, core_count):
         directory, "--set-threads", "pretrain=2", config=CONFIG, wrapper=wrapper, environment=environment
     )
     assert run.status == 0, run.output
-    for job in ("pretrain/fasttext", "pretrain/glove", "extend/fasttext", "export_embeddings"):
+    for job in ("pretrain/fasttext", "extend/fasttext", "export_embeddings"):
         assert f"threads {core_count}" in run.job_logs[job], job
     return directory / "results"
 

@@ -234,3 +234,9 @@ def test_joint_training_learns_in_mixed_precision(init_directory, tmp_path, monk
     monkeypatch.setattr("gogi.devices.precision.has_bfloat16", lambda device: True)  # emulated on other CPUs
     ranks, _ = train_joint(init_directory, tmp_path, epochs=40)
     assert ranks["reciprocal_rank"][ranks["leaked"]].mean() > 0.5
+
+
+@requires_gpu
+def test_two_gpu_trainings_with_one_seed_are_equal(init_directory, tmp_path):
+    first, second = (train_joint(init_directory, tmp_path / name, device="cuda")[1] for name in ("first", "second"))
+    assert first["loss"].tolist() == second["loss"].tolist()

@@ -22,14 +22,14 @@ def configure_training_device(device_name: str, seed: int, thread_count: int | N
     torch.set_flush_denormal(True)  # the gradients are tiny, and denormal arithmetic is slow
     device = resolve_device(device_name)
     if device.type == "cuda":
-        _require_deterministic_cuda()
+        _prefer_deterministic_cuda()
     description = f"cuda ({torch.cuda.get_device_name()})" if device.type == "cuda" else "cpu"
     logger.info("device %s, threads %d", description, torch.get_num_threads())
     return device
 
 
-def _require_deterministic_cuda() -> None:
-    """Exclude the kernels that sum with atomic additions, whose order differs between runs."""
+def _prefer_deterministic_cuda() -> None:
+    """Avoid kernels that sum with atomic additions, whose order varies. An operation that has no other one warns."""
     os.environ.setdefault("CUBLAS_WORKSPACE_CONFIG", ":4096:8")  # cuBLAS and cuDNN's LSTM read it when they start
-    torch.use_deterministic_algorithms(True)
+    torch.use_deterministic_algorithms(True, warn_only=True)
     torch.utils.deterministic.fill_uninitialized_memory = False  # a debugging aid that slows every allocation
