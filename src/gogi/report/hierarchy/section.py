@@ -65,7 +65,12 @@ class HierarchyReport(TaskReport):
         ]
 
     def format_closing_message(self) -> str:
-        return format_hierarchy_message(self._results)
+        message = format_hierarchy_message(self._results)
+        if self._results.is_secondary:
+            return message
+        # Validation selects this model, so its setting can differ from the recommendation.
+        setting = read_model_manifest(self.inputs.model_directory).labels["setting"]
+        return f"{message}results/model has setting {setting}.\n"
 
     def get_seeds(self) -> dict[str, str]:
         config = self.inputs.config
