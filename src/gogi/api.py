@@ -246,8 +246,8 @@ def list_runs(results: StrPath = "results") -> "list[RunSummary]":
     """List the saved runs in the directory `results`, oldest first. A damaged run is skipped with a warning.
 
     Returns:
-        Objects with `name`, `directory`, `date`, `dictionary`, the recommended `setting`, `placement_mrr`,
-        `hierarchy_mrr`, `wsd_setting`, `wsd_f1`, and `similarity_pearson` by data set.
+        Objects with `name`, `directory`, `date`, `dictionary`, the recommended `setting`, `placement_setting`,
+        `placement_mrr`, `hierarchy_mrr`, `wsd_setting`, `wsd_f1`, and `similarity_pearson` by data set.
 
     Raises:
         GogiError: the directory does not exist.
@@ -262,7 +262,8 @@ def compare_runs(first: StrPath, second: StrPath, *, results: StrPath = "results
 
     Returns:
         An object with `changes` (config keys, input hashes and gogi's version), `notes`, and `scores`: a DataFrame
-        with a row per common experiment, whose `difference` is the second run's score minus the first's.
+        with a row per common experiment, whose `difference` is the second run's score minus the first's. Its
+        `recommendations` and its DataFrame `verdicts` hold those that differ between the runs.
 
     Raises:
         GogiError: a run does not exist, or is damaged.

@@ -30,6 +30,7 @@ from gogi.version import VERSION
 MIN_LINKED_BYTES = 1 << 20
 _STAGING_DIRECTORY = ".gogi-staging"
 _DEFAULT_NAME_PATTERN = re.compile(r"(\d+)-\d{4}-\d\d-\d\d")
+_OPTIONAL_TABLES = (AUDIT_TABLE, "tables/patterns.parquet")  # other commands write these, before or after a run
 _TIMED_TABLE = "curves.parquet"  # holds wall times, which differ between runs with equal scores
 
 
@@ -45,7 +46,8 @@ def save_run(results_directory: Path, config: Config, requested_name: str | None
     If another run has `requested_name`, the name gets a numeric suffix.
     """
     config_values = config.model_dump(mode="json", exclude={"run_name"})
-    tables = sorted({*results_directory.glob("tables/[!.]*.parquet")} - {results_directory / AUDIT_TABLE})
+    excluded_tables = {results_directory / name for name in _OPTIONAL_TABLES}
+    tables = sorted({*results_directory.glob("tables/[!.]*.parquet")} - excluded_tables)
     digest, date = _compute_run_digest(config_values, tables), datetime.now().astimezone()
     runs_directory = results_directory / SAVED_RUNS_DIRECTORY
     duplicates = [path.name for path in list_run_directories(results_directory) if _read_digest(path) == digest]
