@@ -32,4 +32,5 @@ def _prefer_deterministic_cuda() -> None:
     """Avoid kernels that sum with atomic additions, whose order varies. An operation that has no other one warns."""
     os.environ.setdefault("CUBLAS_WORKSPACE_CONFIG", ":4096:8")  # cuBLAS and cuDNN's LSTM read it when they start
     torch.use_deterministic_algorithms(True, warn_only=True)
-    torch.utils.deterministic.fill_uninitialized_memory = False  # a debugging aid that slows every allocation
+    # A debugging aid of the deterministic mode, which slows every allocation.
+    torch.utils.deterministic.fill_uninitialized_memory = False  # type: ignore[attr-defined]

@@ -67,7 +67,7 @@ class DualModel(SenseModel):
         self.judges = nn.ModuleList(FeatureScorer(feature_count, config.dual.hidden) for _ in range(2 * type_count))
         self.register_buffer("encoded", torch.zeros(len(self.graph.entities), dimensions))
         self.register_buffer("gloss_version", torch.tensor(GLOSS_VERSION))
-        self.register_load_state_dict_pre_hook(add_missing_gloss_version)
+        self.register_load_state_dict_pre_hook(add_missing_gloss_version)  # type: ignore[no-untyped-call]
         self._candidate_blocks: dict[tuple[int, bool, int, int], SenseFeatures] = {}
         self._shortlist_scorers: dict[tuple[int, bool], ShortlistScorer] = {}
 
