@@ -52,7 +52,7 @@ rule export_embeddings:
         "results/timings/export_embeddings.tsv"
     conda:
         ENVIRONMENT
-    threads: 4
+    threads: 4 if HIERARCHY.encoder.transformer else 1
     resources:
         mem_mb=scale_resource(4000, 100, by_encoder=True),
         runtime=scale_resource(60, 10, by_encoder=True),

@@ -75,7 +75,7 @@ def run_on_cores(directory, core_count):
         directory, "--set-threads", "pretrain=2", config=CONFIG, wrapper=wrapper, environment=environment
     )
     assert run.status == 0, run.output
-    for job in ("pretrain/fasttext", "extend/fasttext", "export_embeddings"):
+    for job in ("pretrain/fasttext", "extend/fasttext"):
         assert f"threads {core_count}" in run.job_logs[job], job
     return directory / "results"
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from gogi.config.model import FastTextConfig, GloveConfig
 from gogi.config.registry import PRETRAINERS, import_target
-from gogi.pipeline.arguments import Input, NotInCacheKey, Output, Wildcard
+from gogi.pipeline.arguments import Input, Output, Wildcard
 from gogi.pipeline.stage import run_stage
 
 
@@ -17,7 +17,7 @@ def main(
     config: dict[str, Any],
     word_vectors: Output[Path],
     keep_subwords: bool = True,
-    memory_mb: NotInCacheKey[int | None] = None,
+    memory_mb: int | None = None,
     threads: int = 1,
 ) -> None:
     from gogi.embeddings.word_vectors import write_vectors

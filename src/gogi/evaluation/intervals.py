@@ -27,7 +27,7 @@ def compute_margin_of_error(
         replicate_assignments: each instance's replicate; one array, or two if the compared sides have other folds.
     """
     means = differences.mean(axis=1)
-    margins = [_compute_t_margin(resample_means(means, units).var(), units.max(), alpha)]
+    margins = [_compute_t_margin(resample_means(means, units).var(), int(units.max()), alpha)]
     if (seed_count := differences.shape[1]) > 1:
         margins.append(_compute_t_margin(differences.mean(axis=0).var(ddof=1) / seed_count, seed_count - 1, alpha))
     min_margin = 0.0

@@ -29,5 +29,4 @@ def _describe_encoder_manifest(path: Path | None) -> object:
 Input = Annotated[T, PLAIN_TEXT]
 Output = Annotated[T, PLAIN_TEXT, OUTPUT]
 Wildcard = Annotated[T, PLAIN_TEXT]
-NotInCacheKey = Annotated[T, CacheKey(lambda _: None)]
 EncoderManifest = Annotated[T, CacheKey(_describe_encoder_manifest)]

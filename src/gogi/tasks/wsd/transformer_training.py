@@ -85,7 +85,7 @@ class TransformerTrainer:
         if used:
             senses = np.unique(list_pairs(instances, inventory).senses)
             glosses = features.encode_senses(senses, self.featurizer.profiles.definitions)[0]
-            device = configure_training_device(self.device_name, self.seed)
+            device = configure_training_device(self.device_name, self.seed, thread_count=1)
             features.projection = ResidualProjection(glosses[0].size)
             arrays = vectors[is_used].reshape(len(used), -1), senses, glosses.reshape(len(senses), -1)
             objective = ProjectionObjective(features.projection, used, inventory, *arrays).to(device)
@@ -97,7 +97,7 @@ class TransformerTrainer:
         encode_spans: SpanFunction = CachedSpanEncoder(self.source, self.device_name, CACHE_DIRECTORY).encode_spans
         if self.fine_tunes and instances:
             logger.info("fine-tuning the transformer on %d instances", len(instances))
-            device = configure_training_device(self.device_name, self.seed)
+            device = configure_training_device(self.device_name, self.seed, thread_count=1)
             encoder = SpanEncoder(self.source.directory, device, force_float32=True)
             checkpoint_path = self.checkpoint_directory / "fine-tuning-checkpoint.safetensors"
             objective = FineTuningObjective(encoder, instances, self.featurizer)
