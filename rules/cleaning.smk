@@ -1,21 +1,10 @@
 # Reads   results/dictionary/
 # Writes  results/cleaned/{setting}/, results/graphs/{graph}/edges.parquet
 
-from gogi.cleaning.load_edit import list_nonlocal_edits
-
 # These digests, not the hashes of the edits' files, trigger reruns, so that a comment in such a file reruns nothing.
 with report_user_errors():
     EDIT_DIGESTS = {name: compute_edit_stage_digest(edits) for name, edits in PLAN.edit_pipelines.items()}
     GRAPH_EDIT_DIGESTS = {name: compute_edit_stage_digest(edits) for name, edits in PLAN.graph_edit_pipelines.items()}
-
-
-def get_lookup_inputs(edit_pipeline):
-    """Return the table that completes the lookup of `edit_pipeline`, if one of its edits may take a lookup."""
-    return [ResultPaths.unsampled_senses] if list_nonlocal_edits(edit_pipeline) else []
-
-
-def get_setting_lookup_inputs(wildcards):
-    return get_lookup_inputs(PLAN.edit_pipelines[wildcards.setting])
 
 
 rule clean:

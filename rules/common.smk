@@ -7,7 +7,7 @@ from pathlib import Path
 from gogi.cache.downloads.sources import SOURCES_FILE, get_source
 from gogi.cache.downloads.urls import get_local_path
 from gogi.cache.fingerprint import compute_digest, compute_stage_digest
-from gogi.cleaning.load_edit import compute_edit_stage_digest
+from gogi.cleaning.load_edit import compute_edit_stage_digest, list_nonlocal_edits
 from gogi.config.registry import FINE_TUNER, MODELS, PRETRAINERS, READERS, WSD_TRANSFORMER_TRAINER
 from gogi.errors import report_user_errors
 from gogi.installation import PACKAGE_ROOT, WORKFLOW_ROOT
@@ -62,3 +62,12 @@ def list_edit_roles(edit_pipeline):
 def add_to_report(path, caption, category, **options):
     """Mark an output for `snakemake --report`."""
     return report(path, caption=f"../workflow/captions/{caption}.rst", category=category, **options)
+
+
+def get_lookup_inputs(edit_pipeline):
+    """Return the table that completes the lookup of `edit_pipeline`, if one of its edits may take a lookup."""
+    return [ResultPaths.unsampled_senses] if list_nonlocal_edits(edit_pipeline) else []
+
+
+def get_setting_lookup_inputs(wildcards):
+    return get_lookup_inputs(PLAN.edit_pipelines[wildcards.setting])

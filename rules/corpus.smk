@@ -111,3 +111,13 @@ rule count_cooccurrences:
         ),
     shell:
         build_command("count_cooccurrences")
+
+
+# Each replicate has its own temporary files. Recreating shared ones would start every job downstream of them.
+use rule count_cooccurrences as recount_cooccurrences with:
+    output:
+        counts=temp("results/corpus/cooccurrences/{purpose}-{replicate}/{shard}.bin"),
+    log:
+        "results/logs/recount_cooccurrences/{purpose}-{replicate}/{shard}.log",
+    benchmark:
+        "results/timings/recount_cooccurrences/{purpose}-{replicate}/{shard}.tsv"

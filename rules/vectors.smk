@@ -1,12 +1,13 @@
 # Reads   results/corpus/, and pretrained vectors
 # Writes  results/vectors/, results/tables/coverage.parquet
 
-from gogi.evaluation.replicates import derive_seed
-
 PRETRAINED = PLAN.pretrained_vectors
 PRETRAINING_SHARDS = {
     "fasttext": expand(rules.tokenize_shard.output.tokens, shard=SHARDS),
     "glove": expand(rules.count_cooccurrences.output.counts, shard=SHARDS),
+}
+REPLICATE_SHARDS = PRETRAINING_SHARDS | {
+    "glove": expand(rules.recount_cooccurrences.output.counts, shard=SHARDS, allow_missing=True)
 }
 # The co-occurrence files are temporary, so `pretrain` records the code that counts them.
 COUNTING_DIGESTS = {"glove": compute_stage_digest(SCRIPT_DIRECTORY / "count_cooccurrences.py")}
@@ -34,11 +35,6 @@ PRETRAINING_ARGUMENTS = {
     "counting_code": lambda wildcards: COUNTING_DIGESTS.get(wildcards.vectors),
     "plugins": lambda wildcards: [PRETRAINERS[wildcards.vectors]],
 }
-
-
-def get_replicate_config(wildcards):
-    config = getattr(CONFIG.vectors, wildcards.vectors)
-    return config.model_copy(update={"seed": derive_seed(config.seed, int(wildcards.replicate))})
 
 
 rule pretrain:
@@ -73,6 +69,11 @@ rule pretrain:
 
 # Another pretraining, for a fold or for a hierarchy seed. Only the latter's models read subword vectors.
 use rule pretrain as pretrain_replicate with:
+    input:
+        shards=lambda wildcards: expand(REPLICATE_SHARDS[wildcards.vectors], **wildcards),
+        words=rules.count_words.output.words,
+        checks=ancient(ResultPaths.input_check),
+        coverage=COVERAGE_CHECKS,
     output:
         word_vectors=ResultPaths.replicate_vectors,
     log:
@@ -81,7 +82,7 @@ use rule pretrain as pretrain_replicate with:
         "results/timings/pretrain_replicate/{vectors}/{purpose}-{replicate}.tsv"
     params:
         **encode_params(
-            config=get_replicate_config,
+            config=PLAN.get_replicate_config,
             keep_subwords=lambda wildcards: wildcards.purpose == "seed",
             **PRETRAINING_ARGUMENTS,
         ),

@@ -116,6 +116,7 @@ def test_change_triggers_a_rerun_when_outputs_were_deleted(checkout):
 def test_a_new_seed_plans_only_its_own_experiments(checkout):
     planned = run_workflow(checkout, "-n", hierarchy={"seeds": [0, 1]}).count_planned_jobs()
     assert (planned["train_init"], planned["train_joint"], UPSTREAM & set(planned)) == (1, 2, {"train_init"})
+    assert planned["pretrain_replicate"] == 1
 
 
 def test_custom_edits_trigger_reruns_and_equal_settings_train_once(checkout, two_gpus):

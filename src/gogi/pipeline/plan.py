@@ -9,9 +9,9 @@ from typing import Any, NamedTuple
 
 from gogi.cleaning.erasure import NO_WORDS
 from gogi.cleaning.settings import get_graph_name, resolve_edit_pipeline, select_graph_edits
-from gogi.config.model import Config, VectorSet
+from gogi.config.model import Config, PretrainingConfig, VectorSet
 from gogi.config.registry import MODELS, PRETRAINERS, TASKS, get_text_encoder_target
-from gogi.evaluation.replicates import MIN_SEEDS, REPLICATE_COUNT
+from gogi.evaluation.replicates import MIN_SEEDS, REPLICATE_COUNT, derive_seed
 from gogi.models.model_files import ModelFiles
 from gogi.pipeline.paths import ResultPaths
 from gogi.tasks.similarity.plan import plan_similarity
@@ -129,6 +129,11 @@ class ExperimentPlan:
         if seed and vectors in PRETRAINERS:
             return ResultPaths.replicate_vectors.format(vectors=vectors, purpose="seed", replicate=seed)
         return ResultPaths.word_vectors.format(vectors=vectors)
+
+    def get_replicate_config(self, wildcards: Any) -> PretrainingConfig:
+        """Return the config of the job's `vectors`, with the seed of its `replicate`."""
+        config: PretrainingConfig = getattr(self.config.vectors, wildcards.vectors)
+        return config.model_copy(update={"seed": derive_seed(config.seed, int(wildcards.replicate))})
 
     def list_fold_vectors(self, vectors: str) -> list[str]:
         """Return the paths of the word vectors of the replicates after the first. Imported vectors have none."""
