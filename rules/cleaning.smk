@@ -19,6 +19,8 @@ rule clean:
         "results/logs/clean/{setting}.log",
     benchmark:
         "results/timings/clean/{setting}.tsv"
+    wildcard_constraints:
+        setting="[^/@]+",  # not the control, which is the output of `erase_words`
     conda:
         ENVIRONMENT
     threads: 1

@@ -4,10 +4,6 @@
 from gogi.cleaning.erasure import NO_WORDS
 
 
-ruleorder: erase_words > clean
-ruleorder: erase_words > clean_wsd
-
-
 rule erase_words:
     input:
         senses=f"results/{{directory}}/{PLAN.control_base}/senses.parquet",
