@@ -103,10 +103,19 @@ def test_three_seeds_and_six_clean_queries_are_too_little_data(results):
         text = re.sub(r"base64,[^\"]*", "", (results / name).read_text("utf-8"))
         assert "too little data to compare A → dropped" in text
         assert "MRRs of different graphs are not comparable" in text
-        assert not re.search(r"\bnan\b|– to –|more than chance|t tell", text, re.IGNORECASE)
+        assert not re.search(r"\bnan\b|– to –|more than chance|t tell(?!” if)", text, re.IGNORECASE)
+
+
+def test_each_seed_has_its_own_word_vectors_and_the_first_has_a_control(results):
+    vectors = {
+        (results / f"hierarchy/A/glove/triple/dual-{seed}/vectors.safetensors").read_bytes() for seed in range(3)
+    }
+    assert len(vectors) == 3
+    (control,) = pd.read_parquet(results / "tables/controls.parquet").itertuples()
+    assert (control.task, control.setting, control.valid) == ("hierarchy", "A", True)
 
 
 def test_paper_selection_is_passed_to_training_and_scoring(results):
     config = merge_configs(CONFIG, {"hierarchy": {"selection": "paper"}})
     planned = run_snakemake(results.parent, "-n", config=config).count_planned_jobs()
-    assert (planned["train_dual"], planned["score_tables"], "split" in planned) == (6, 1, False)
+    assert (planned["train_dual"], planned["score_tables"], "split" in planned) == (7, 1, False)  # one is the control

@@ -49,7 +49,8 @@ def test_tei_dictionary_in_a_third_language_runs_with_no_corpus_or_tokenizer(tmp
     results = gogi.load_results(tmp_path / "results")
     scores = results.read_table("wsd").query("model == 'wsd' and subset == 'all'")
     assert (scores["instances"].item(), scores["f1"].item() > 0.9) == (80, True)  # none is in the corpus
-    assert results.read_table("placement").query("model == 'reranker'")["mrr"].item() > 0.8
+    assert results.read_table("placement").query("model == 'layout'")["mrr"].item() > 0.8
+    assert gogi.load_model(tmp_path / "results/model").place([f"{words[0]}\t{words[50]}"])[0][0].headword == words[0]
     sense = pd.read_parquet(tmp_path / "results/dictionary/senses.parquet").iloc[1]
     description = sense["definition"].partition(".")[0].upper()
     assert gogi.load_searcher(tmp_path / "results").search(description)[0].sense_id == sense["sense_id"]

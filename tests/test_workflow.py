@@ -48,7 +48,7 @@ def test_every_experiment_is_scored_beside_its_baselines(sample):
 def test_disambiguation_is_scored_beside_its_baselines_and_each_trained_encoder(sample, capsys):
     scores = read_result_table(sample[0], "wsd").query("subset == 'all'")
     assert set(scores["instances"]) == {212}
-    models = ["wsd", "no-context", "random", "first-sense", "lesk", "mean-vector"]
+    models = ["wsd", "no-context", "layout", "random", "first-sense", "lesk", "mean-vector"]
     assert scores["model"].value_counts().to_dict() == dict.fromkeys(models, 8) | {"ewise-conve": 16}
     means = scores.groupby("model")["f1"].mean()
     assert means["wsd"] > means["random"] + 0.1
@@ -92,7 +92,7 @@ def test_piped_output_has_one_line_per_job(sample):
     job_count = sum(run.count_planned_jobs().values())
     counts = re.findall(rf"^\[ *(\d+)/{job_count}\] \S+  \d", run.output, re.MULTILINE)
     assert list(map(int, counts)) == list(range(1, job_count + 1))
-    assert len(run.output.splitlines()) < 200
+    assert len(run.output.splitlines()) < job_count + 80
 
 
 def test_effects_settings_and_edits_tables_are_consistent(sample):
