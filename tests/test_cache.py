@@ -106,12 +106,14 @@ def test_full_disk_leaves_the_old_file_and_no_temporary_file(tmp_path, write_fil
     assert [file.read_bytes() for file in tmp_path.iterdir()] == [before]
 
 
+@pytest.mark.parametrize("model", MODELS)
 @pytest.mark.parametrize("script", ["train_init", "train_model", "pretrain", "baselines", "score_vectors"])
-def test_training_cache_key_excludes_preprocessing_code(script, monkeypatch):
+def test_training_cache_key_excludes_preprocessing_code(script, model, monkeypatch):
     paths, load_module = [], fingerprint._load_module
     monkeypatch.setattr(fingerprint, "_load_module", lambda path: paths.append(path) or load_module(path))
-    plugins = [*(entry.target for entry in MODELS.values()), *TEXT_ENCODERS.values(), PRETRAINERS["glove"]]
+    plugins = [MODELS[model].target, *TEXT_ENCODERS.values(), PRETRAINERS["glove"]]
     fingerprint.compute_stage_digest(ROOT / "workflow" / "scripts" / f"{script}.py", plugins=plugins)
     names = {name for path in paths for name in (path.stem, path.parent.name)}
     assert {"formats", "bilstm"} <= names
-    assert not {"transformer", "notation", "tokenizers", "text_files", "sources", "clean"} & names
+    assert not {"transformer", "tokenizers", "text_files", "sources", "clean"} & names
+    assert ("notation" in names) == (model == "dual")  # its features find the gloss in the notation
