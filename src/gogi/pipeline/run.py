@@ -26,6 +26,7 @@ from gogi.pipeline.supervisor import supervise_jobs
 from gogi.pipeline.terminal.messages import format_saved_run
 from gogi.pipeline.user_inputs import InputIdentity, identify_inputs
 
+_DEFAULT_RATE_LIMIT = (100, 1)  # Snakemake's, in jobs and seconds. A local run does not reach it
 logger = logging.getLogger(__name__)
 
 
@@ -88,6 +89,7 @@ class Run:
         for temporary_file in self._results.rglob(".*.tmp"):  # of killed jobs
             if not temporary_file.is_relative_to(self._results / manifest.SAVED_RUNS_DIRECTORY):
                 temporary_file.unlink(missing_ok=True)
+        self._remove_default_rate_limit()
         self._restore_download_cache()
         self._begin_manifest()
         self._write_timing_list()
@@ -105,6 +107,13 @@ class Run:
             print(f"{ERROR_PREFIX}the run finished but was not saved: {error}. Fix that and rerun.", file=sys.stderr)
         else:
             print(format_saved_run(name, is_new, self._requested_name), flush=True)
+
+    def _remove_default_rate_limit(self) -> None:
+        """Under a rate limit, each finished job adds one scheduler pass per second to the rest of the run."""
+        scheduler = self._workflow.scheduler
+        limiter = scheduler.job_rate_limiter
+        if self.is_local and limiter and (limiter.max_jobs, limiter.timespan) == _DEFAULT_RATE_LIMIT:
+            scheduler.job_rate_limiter = None
 
     def _write_timing_list(self) -> None:
         """List the timing files of this run's jobs. Their directory also holds those of earlier configs."""
