@@ -174,7 +174,7 @@ def describe_rule(tasks: Sequence[Verdicts]) -> str:
     sentences.append(
         f"An interval within ±{NEGLIGIBLE_DIFFERENCE} is “{NO_EFFECT}”, whether or not it includes zero. Otherwise "
         f"the verdict is “helps” or “hurts” if it excludes zero, and “{INCONCLUSIVE}” if not. The intervals cover "
-        "queries, pretraining, folds and fitting, and hold jointly at 95% within a task."
+        "queries, pretraining, folds and fitting, at 95% with a Bonferroni correction."
     )
     for task in tasks:
         if task.lacks_seeds and len(task.select_rows(INCONCLUSIVE)):
