@@ -66,7 +66,9 @@ def _list_python_calls(texts: list[str]) -> Calls:
 def _list_requests(texts: list[str], sense_id: str) -> Calls:
     """Each request but the upload is sent twice, and the second is timed."""
     with subprocess.Popen([*_COMMAND, "serve", "--port", "0"], stdout=subprocess.PIPE, text=True) as server:
-        url, session = re.search(r"http://\S+/", server.stdout.readline())[0], requests.Session()
+        url, token = re.search(r"(http://\S+/)\?token=(\S+)", server.stdout.readline()).groups()
+        session = requests.Session()
+        session.headers["Authorization"] = f"token {token}"
         session.trust_env = False  # no proxy
 
         def send_request(method: str, route: str, **options: object) -> None:

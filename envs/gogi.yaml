@@ -5,7 +5,7 @@ dependencies:
   - python=3.14
   - pip
   - pip:
-      - charset-normalizer==3.5.3
+      - chardet==7.9.0
       - filelock==4.7.0
       - fugashi==1.5.2
       - indexed_bzip2==2.1.0

@@ -53,6 +53,7 @@ rule parse:
         senses=ResultPaths.senses,
         edges=ResultPaths.edges,
         unsampled_senses=ResultPaths.unsampled_senses,
+        sources=ResultPaths.sources,
         unread="results/dictionary/unread.csv",
         source_config="results/dictionary/source.json",
     log:
@@ -68,7 +69,7 @@ rule parse:
     params:
         **encode_params(
             config=CONFIG.dictionary,
-            user_inputs=["dictionary"],
+            user_inputs=[role for role in RUN.inputs if role.startswith("dictionary")],
             plugins=[READERS[CONFIG.dictionary.format].target],
         ),
     shell:

@@ -1,8 +1,6 @@
 # Reads   results/dictionary/, results/placement/edges.parquet, results/wsd/senses.parquet
 # Writes  results/cleaned/{setting}/leaks.parquet
 
-from gogi.cleaning.load_edit import list_nonlocal_edits
-
 # An edit that reads only the sense's own text cannot leak, so the other settings need no job.
 LEAK_FILES = {
     setting: path

@@ -20,9 +20,6 @@ rule parse_placement:
     output:
         senses="results/placement/senses.parquet",
         edges="results/placement/edges.parquet",
-        unsampled_senses="results/placement/unsampled.parquet",
-        unread="results/placement/unread.csv",
-        source_config="results/placement/source.json",
     log:
         "results/logs/parse_placement.log",
     benchmark:
@@ -40,7 +37,7 @@ rule parse_placement:
             plugins=[READERS[CONFIG.dictionary.format].target],
         ),
     shell:
-        build_command("parse")
+        build_command("parse_placement")
 
 
 rule tokenize_placement:

@@ -1,6 +1,8 @@
 # Reads   results/hierarchy/, and the inputs of each model there
 # Writes  the rest of each model directory, results/model/, results/embeddings/
 
+BEST_MODEL_DIRECTORY = "results/model/encoder" if PLAN.placement_vectors else "results/model"
+BEST_MODEL_FILES = ["model.safetensors", "vectors.safetensors", "texts.parquet", "triples.parquet", "sources.parquet"]
 TEXT_CONFIG = {
     "dictionary": {"format": CONFIG.dictionary.format},
     "tokenizer": CONFIG.tokenizer,
@@ -10,16 +12,21 @@ TEXT_CONFIG = {
 
 
 rule complete_models:
-    """The hard-linked files are not outputs: Snakemake would touch them, and outdate the dependents of the originals."""
+    """The hard links in each experiment's directory are no outputs, but are recorded in results/hashes/.
+
+    Snakemake would touch them, and so outdate the dependents of their originals.
+    """
     input:
         scores=rules.score_tables.output.hierarchy,
         recommendation=ResultPaths.recommendation,
         senses=ResultPaths.senses,
         unsampled_senses=ResultPaths.unsampled_senses,
+        sources=ResultPaths.sources,
         common_ranks=COMMON_RANKS.values(),
         model_files=sorted({path for files in PLAN.models for path in files.paths}),
     output:
-        best_manifest=f"results/model/{'encoder/' if PLAN.placement_vectors else ''}model.json",
+        best_manifest=f"{BEST_MODEL_DIRECTORY}/model.json",
+        best_files=[f"{BEST_MODEL_DIRECTORY}/{name}" for name in BEST_MODEL_FILES],
         manifests=[files.weights.with_name("model.json") for files in PLAN.models],
     log:
         "results/logs/complete_models.log",
@@ -71,9 +78,11 @@ if PLAN.placement_vectors:
             candidates=rules.fit_reranker.output.senses,
             senses=ResultPaths.senses,
             unsampled_senses=ResultPaths.unsampled_senses,
+            sources=ResultPaths.sources,
             encoder_model=rules.complete_models.output.best_manifest if PLAN.experiments else [],
         output:
             manifest="results/model/model.json",
+            files=[f"results/model/{name}" for name in ("model.safetensors", "senses.parquet", "sources.parquet")],
         log:
             "results/logs/complete_reranker.log",
         benchmark:

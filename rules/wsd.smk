@@ -28,6 +28,7 @@ WSD_COMPLETE_SENSES = [ResultPaths.cleaned_senses] * (USES_EXAMPLES and WSD_DATA
 rule build_inventory:
     input:
         senses=ResultPaths.senses,
+        sources=ResultPaths.sources,
         edges=ResultPaths.edges,
         source=rules.parse.input.source,
     output:
@@ -255,10 +256,12 @@ rule complete_wsd_model:
         recommendation=ResultPaths.recommendation,
         inventory=WSD_FILES["inventory"],
         vectors=ResultPaths.word_vectors.format(**WSD_MODEL_LABELS),
+        sources=ResultPaths.sources,
         encoder=TRANSFORMER_MANIFESTS,
     output:
         manifest="results/wsd/model/model.json",
         model_weights="results/wsd/model/model.safetensors",
+        source_texts="results/wsd/model/sources.parquet",
     log:
         "results/logs/complete_wsd_model.log",
     benchmark:

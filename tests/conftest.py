@@ -3,6 +3,7 @@ import os
 # Before any numeric library loads: the tests run two at a time.
 for library in ("OMP", "OPENBLAS", "MKL"):
     os.environ[f"{library}_NUM_THREADS"] = "1"
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # or each of a workflow's jobs would compile gogi again
 
 import pytest  # noqa: E402
 from installed import installed, own_run  # noqa: E402, F401

@@ -52,8 +52,12 @@ def format_resource(version="1.1"):
         format_synset("ja", "a", "i1", "<Definition>物を入れるもの</Definition>"),
         format_synset("ja", "b", "i2"),
     )
+    return wrap_lexicons(english, japanese, version=version)
+
+
+def wrap_lexicons(*lexicons, version="1.1"):
     return (
         '<?xml version="1.0" encoding="UTF-8"?>\n'
         f'<!DOCTYPE LexicalResource SYSTEM "http://globalwordnet.github.io/schemas/WN-LMF-{version}.dtd">\n'
-        f"<LexicalResource>\n{english}{japanese}</LexicalResource>\n"
+        f"<LexicalResource>\n{''.join(lexicons)}</LexicalResource>\n"
     )

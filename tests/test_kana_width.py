@@ -10,6 +10,7 @@ from gogi.dictionary.notation import split_spellings
 from gogi.inference.similar import WordComparer
 from gogi.text.kana_width import narrow_kana, widen_kana, widen_kana_with_offsets, widen_span
 
+pytestmark = pytest.mark.xdist_group("kana width")
 SENSES = [  # headword, definition, the parent's headword
     ("トラック", "荷物を運ぶ、エンジンで走る車。「トラックに荷物を積む」", ""),
     ("ダンプ", "荷台を傾けるトラック。「ダンプが砂を運ぶ」", "トラック"),

@@ -50,6 +50,7 @@ def test_layout_finds_no_parent_in_a_random_tree_of_distinct_headwords():
             "折る。「紙を」「店を」",
         ),
         (build_sense("1", "DVD", "映像をDVDに記録する。"), "映像をに記録する。"),
+        (build_sense("1", "ปลา", "เนื้อปลาสด"), "เนื้อสด"),
     ],
 )
 def test_masked_query_has_no_number_and_no_form_of_its_headword(sense, expected):

@@ -109,7 +109,7 @@ def test_edit_of_one_uninformative_word_has_no_effect(tmp_path):
     edited = build_text("s0599", data.texts[-1].headword, data.texts[-1].definition + " word0")
     effect = compare_taxonomies(data, replace(data, texts=[*data.texts[:-1], edited]), tmp_path)
     assert effect["verdict"] == "no effect"
-    assert 0 <= effect["min_detectable"] < 0.01
+    assert -0.01 <= effect["ci_low"] <= effect["ci_high"] <= 0.01
 
 
 def test_resampling_uninformative_words_rarely_gives_a_verdict(tmp_path):

@@ -1,23 +1,21 @@
 """Decisions on the audit, and the corrected dictionary."""
 
-import hashlib
 import json
+import os
 import random
+import shutil
 import subprocess
 import sys
+import time
 from graphlib import TopologicalSorter
 
 import pandas as pd
 import pytest
+from corrections import parse_source
 from examples import ROOT
-from lmf_data import format_resource, list_validation_codes
-from wn import lmf
 
 import gogi
 from gogi.cli import main
-from gogi.config.model import DictionaryConfig
-from gogi.dictionary.load import read_dictionary, select_sample
-from gogi.dictionary.tables import write_edges, write_senses
 from gogi.inference.audit import Finding
 from gogi.review.session import ConflictError, get_finding_key
 
@@ -31,16 +29,6 @@ tooth,tooth,a point of a ripsaw,ripsaw
 """
 MOVE_SAW = Finding("misplaced", "saw", "tool", 0.9, "food")
 MERGE_RIPSAW = Finding("duplicate", "ripsaw", "saw", 1, "")
-
-
-def parse_source(directory, name, format_name, **options):
-    """Write what the workflow's `parse` writes."""
-    config = DictionaryConfig(format=format_name, language="en", path=directory / name, **options)
-    dictionary = select_sample(read_dictionary(config), config)
-    write_senses(directory / "results/dictionary/senses.parquet", dictionary)
-    write_edges(directory / "results/dictionary/edges.parquet", dictionary.edges)
-    (directory / "results/dictionary/source.json").write_text(config.model_dump_json())
-    return gogi.load_review(directory / "results")
 
 
 @pytest.fixture
@@ -131,7 +119,7 @@ def test_concurrent_processes_lose_no_decision(review):
 
 @pytest.mark.parametrize(
     ("content", "message"),
-    [('{"format_version": 2}', "newer gogi"), ('{"format_version": 1, "decisions": [', "damaged"), ("", "damaged")],
+    [('{"format_version": 3}', "newer gogi"), ('{"format_version": 1, "decisions": [', "damaged"), ("", "damaged")],
 )
 def test_unreadable_file_is_never_overwritten(review, content, message):
     review.path.write_text(content)
@@ -145,9 +133,50 @@ def test_decisions_cannot_be_inside_the_results(review):
         gogi.load_review(decisions="results/decisions.json")
 
 
-def test_format_1_decisions_open(review):
-    stored = gogi.load_review(decisions=ROOT / "tests/stored/format-1/decisions.json")
-    assert stored.read_verdicts() == {get_finding_key(MOVE_SAW): "accepted", get_finding_key(MERGE_RIPSAW): "rejected"}
+def test_format_1_decisions_open_and_gain_their_texts_when_the_file_is_written(review):
+    shutil.copy(ROOT / "tests/stored/format-1/decisions.json", review.path)
+    assert review.read_verdicts() == {get_finding_key(MOVE_SAW): "accepted", get_finding_key(MERGE_RIPSAW): "rejected"}
+    assert gogi.write_corrected_dictionary("corrected.csv") == (1, [])
+    review.undo_decision(MERGE_RIPSAW)
+    stored = json.loads(review.path.read_text())
+    assert stored["format_version"] == 2
+    assert [item["texts"] for item in stored["decisions"]] == [
+        ["=a tool that cuts", "a thing for work", "a thing to eat"]
+    ]
+
+
+RENUMBERED = "sense_id,headword,definition\nseal.1,seal,a stamp\nseal.2,seal,a sea mammal\n"
+NUMBERED = RENUMBERED.replace("seal.2", "seal.2,seal,a stamp of wax\nseal.3")
+
+
+@pytest.mark.parametrize("is_parsed_again", [False, True])
+@pytest.mark.parametrize("format_version", [1, 2])
+def test_merge_does_not_apply_to_a_renumbered_sense(tmp_path, write, monkeypatch, format_version, is_parsed_again):
+    monkeypatch.chdir(tmp_path)
+    write(NUMBERED, "source.csv")
+    review = parse_source(tmp_path, "source.csv", "table")
+    review.record_decision(Finding("duplicate", "seal.2", "seal.1", 1, ""), "accepted")
+    if format_version == 1:
+        (decision,) = json.loads(review.path.read_text())["decisions"]
+        del decision["texts"]
+        review.path.write_text(json.dumps({"format_version": 1, "decisions": [decision]}))
+    assert gogi.write_corrected_dictionary("first.csv") == (1, [])
+    write(RENUMBERED, "source.csv")
+    if is_parsed_again:
+        review = parse_source(tmp_path, "source.csv", "table")
+        os.utime("results/dictionary/senses.parquet", (time.time() + 60,) * 2)
+    applied_count, [(sense_id, reason)] = gogi.write_corrected_dictionary("second.csv")
+    assert (applied_count, sense_id, (tmp_path / "second.csv").read_text()) == (0, "seal.2", RENUMBERED)
+    assert review.list_decision_rows()[0][2] == reason != "applied"
+
+
+def test_undo_takes_a_finding_or_its_key(review):
+    for key in (MOVE_SAW, get_finding_key(MOVE_SAW)):
+        review.record_decision(MOVE_SAW, "accepted")
+        review.undo_decision(key)
+        assert review.read_verdicts() == {}
+    with pytest.raises(gogi.GogiError, match="must be a finding"):
+        review.undo_decision("saw")
 
 
 @pytest.mark.parametrize("seed", range(5))
@@ -170,24 +199,3 @@ def test_random_decisions_leave_an_acyclic_dictionary(review, seed):
     for edge in gogi.read_dictionary("corrected.jsonl", "table", "en").edges:
         sorter.add(*edge)
     assert set(sorter.static_order()) <= set(sense_ids)
-
-
-def test_corrected_wordnet_retains_what_gogi_does_not_read(tmp_path, write):
-    digest = hashlib.sha256(write(format_resource(), "source.xml").read_bytes()).digest()
-    review = parse_source(tmp_path, "source.xml", "wn-lmf")
-    review.record_decision(Finding("duplicate", "en-ewer", "en-jug", 1, ""), "accepted")
-    review.record_decision(Finding("misplaced", "en-spout", "en-vessel", 1, "en-ewer"), "accepted")
-    gogi.write_corrected_dictionary(path := tmp_path / "corrected.xml", tmp_path / "results")
-    corrected = gogi.read_dictionary(path, "wn-lmf")
-    assert sorted(corrected.edges) == [("en-jug", "en-vessel"), ("en-spout", "en-vessel")]
-    assert corrected.senses[1].spellings == ("jug", "pitcher", "ewer")
-    english, japanese = lmf.load(path, None)["lexicons"]
-    jug = english["synsets"][1]
-    assert (jug["ili"], [(item["relType"], item["target"]) for item in jug["relations"]]) == (
-        "i2",
-        [("mero_part", "en-spout")],
-    )
-    assert (len(japanese["synsets"]), english["license"]) == (2, "MIT")
-    assert list_validation_codes(path) <= list_validation_codes(tmp_path / "source.xml")
-    assert hashlib.sha256((tmp_path / "source.xml").read_bytes()).digest() == digest
-    assert json.loads(review.path.read_text())["format_version"] == 1

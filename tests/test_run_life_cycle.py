@@ -36,6 +36,8 @@ CONFIG = {
     "tokenizer": {"name": "mecab"},
     "vectors": {"run": ["glove"], "glove": {"epochs": 5, "dimensions": 4}},
     "hierarchy": {"models": ["conve"], "seeds": [0], "init": {"epochs": 2}, "joint": {"epochs": 2}},
+    "placement": {"folds": 2},
+    "wsd": {"datasets": []},
     "similarity": {"autoextend": {"steps": 3}},
 }
 FILE_EDITS = {"dictionary": ("る。", "た。"), "corpus": ("の", "ヰ")}

@@ -113,11 +113,11 @@ def test_english_in_shift_jis_is_not_read_as_windows_1252(write):
 
 @pytest.mark.parametrize(
     ("encoding", "newline", "filler", "last_definition"),
-    [("utf-16-be", "\n", "語", "𠮷"), ("cp932", "\r", "語", "表"), ("cp932", "\n", "x", "表示。")],
+    [("utf-16-be", "\n", "語", "𠮷"), ("cp932", "\r", "言葉の意味を示す。", "表"), ("cp932", "\n", "x", "表示。")],
 )
 def test_encoding_is_detected_above_one_megabyte(write, encoding, newline, filler, last_definition):
     for padding in ("", "x"):  # shifts the bytes at which the sample ends
-        definitions = [padding + "x", *[filler * 2001] * 600, last_definition]
+        definitions = [padding + "x", *[(filler * 2001)[:2001]] * 600, last_definition]
         text = HEADER + "".join(f"{index},a,{text},\n" for index, text in enumerate(definitions))
         bom = "\ufeff" if encoding == "utf-16-be" else ""
         assert read_definitions(write(bom + text.replace("\n", newline), encoding=encoding)) == definitions
@@ -206,4 +206,40 @@ def test_workbook_limits(tmp_path):
     with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("xl/sharedStrings.xml", b" " * 51_000_000)
     with pytest.raises(GogiError, match="expands to 51 MB"):
+        read_definitions(path)
+
+
+@pytest.mark.parametrize(
+    ("language", "encoding", "definition"),
+    [
+        ("ko", "cp949", "글을 쓰는 도구"),
+        ("zh", "gbk", "写字用的工具"),
+        ("zh", "big5", "寫字用的工具"),
+        ("th", "cp874", "เครื่องมือสำหรับเขียน"),
+        ("pl", "cp1250", "narzędzie służące do pisania"),
+        ("ru", "cp1251", "предмет для письма"),
+    ],
+)
+def test_legacy_encoding_of_the_language_is_read(write, language, encoding, definition):
+    assert read_definitions(write(f"{HEADER}1,a,{definition},\n", encoding=encoding), language=language) == [definition]
+
+
+def test_uncertain_encoding_is_named(write, caplog):
+    assert read_definitions(write(f"{HEADER}1,a,20°C,\n", encoding="cp1252"), language="en") == ["20°C"]
+    assert "the encoding is uncertain, and was read as cp1252: '1,a,20°C,'" in caplog.text
+
+
+@pytest.mark.parametrize("root_parent", ["#N/A", 0, 1])
+def test_root_and_padded_parent_id(tmp_path, root_parent):
+    rows = [[1, "pen", "a tool", root_parent], [2, "quill", "#REF!", "0001"]]
+    dictionary = gogi.read_dictionary(write_rows(tmp_path / "senses.xlsx", COLUMNS, rows), "table", "en")
+    assert (dictionary.edges, dictionary.senses[1].definition) == ([("2", "1")], "")
+    assert dictionary.left_out == {"definitions that are a spreadsheet's error value": 1}
+
+
+def test_formula_without_a_stored_value_is_named(tmp_path):
+    workbook = write_workbook(path := tmp_path / "senses.xlsx", senses=[COLUMNS, [1, "a", "x"], [2, "b", "y"]])
+    workbook["senses"]["D3"] = "=A2"
+    workbook.save(path)
+    with pytest.raises(GogiError, match="line 3: the cell D3 has a formula with no stored value"):
         read_definitions(path)

@@ -1,8 +1,10 @@
 import gzip
 
 import pytest
+from runs import run_snakemake
 
 import gogi
+from gogi.dictionary.tables import read_senses
 
 DOCUMENT = """<?xml version="1.0" encoding="UTF-8"?>
 <TEI xmlns="http://www.tei-c.org/ns/1.0"><text><body>
@@ -52,6 +54,8 @@ def test_nested_senses_become_edges_and_every_entry_is_read_or_counted(write):
         "senses with no definition or translation": 1,
         "entries with no definition or translation": 1,
         "entries with no headword": 1,
+        '<form type="inflected"> elements': 1,
+        '<gram type="number"> elements': 1,
     }
 
 
@@ -91,3 +95,100 @@ def test_japanese_entry_has_a_reading_and_no_space_at_a_line_break(write):
 def test_bad_input_is_reported_with_its_line(write, text, message):
     with pytest.raises(gogi.GogiError, match=message):
         gogi.read_dictionary(write(text), "tei")
+
+
+def read_entry(write, content, language="en", form="<orth>reel</orth>"):
+    text = f"<entry><form>{form}</form>{content}</entry>"
+    return gogi.read_dictionary(write(text), "tei", language).senses[0]
+
+
+@pytest.mark.parametrize(
+    ("content", "definition", "source_text"),
+    [
+        (
+            "<def>a spool</def><cit><quote>two <oRef/>s</quote></cit><cit><quote>a ~ of film</quote></cit>",
+            "a spool. 「two reels」 「a reel of film」",
+            'a spool; "two reels"; "a reel of film"',
+        ),
+        (
+            "<def>a <choice><abbr>sp.</abbr><expan>spool</expan></choice> of<lb/>th<lb break='no'/>read"
+            "<note>Of wood (rarely).</note></def>",
+            "a spool of thread. ▽Of wood （rarely）.",
+            "a spool of thread — Of wood (rarely).",
+        ),
+        ('<sense><pos>n</pos><cit><quote type="trans">bobine</quote></cit></sense>', "((n))bobine.", "[n] bobine"),
+    ],
+    ids=["headword", "inline", "translation"],
+)
+def test_inline_markup_gives_the_running_text(write, content, definition, source_text):
+    sense = read_entry(write, content)
+    assert (sense.definition, sense.source.text) == (definition, source_text)
+
+
+def test_ruby_is_the_reading(write):
+    form = "<orth><ruby><rb>糸巻</rb><rt>いとま</rt></ruby>き</orth>"
+    assert read_entry(write, "<def>糸を巻く物</def>", "ja", form)[1:4] == ("糸巻き", "いとまき", ("糸巻き",))
+
+
+def test_inflected_and_partial_forms_are_no_spellings(write):
+    form = '<orth>larva</orth><orth extent="suff">-vae</orth><form type="inflected"><orth>larvas</orth></form>'
+    assert read_entry(write, "<def>a young insect</def>", form=form).spellings == ("larva",)
+
+
+def test_language_of_the_text_may_be_that_of_the_translations(write):
+    entry = '<entry><form><orth>reel</orth></form><cit type="trans"><quote>Spule</quote></cit></entry>'
+    assert gogi.read_dictionary(write(f'<text xml:lang="de">{entry}</text>'), "tei").senses[0].definition == "Spule."
+
+
+@pytest.mark.parametrize("label", ["<pos>s.</pos>", "<pos>s. f.</pos>", '<gram type="pos" norm="NOUN">a.</gram>'])
+def test_substantive_is_a_noun(tmp_path, write, label):
+    sense = read_entry(write, f"<gramGrp>{label}</gramGrp><sense><def>un carrete</def></sense>", "es")
+    gogi.write_dictionary(gogi.Dictionary([sense], []), tmp_path / "copy.xml")
+    assert 'partOfSpeech="n"' in (tmp_path / "copy.xml").read_text("utf-8")
+
+
+def test_hypernym_is_an_edge_and_no_note(write):
+    links = '<xr type="hypernymy"><ref target="#kiln.1">kiln</ref></xr><xr type="hypernymy"><ref>pit</ref></xr>'
+    dictionary = gogi.read_dictionary(write(DOCUMENT.replace("a ditch</def>", f"a ditch</def>{links}", 1)), "tei")
+    assert (dictionary.edges[-1], dictionary.senses[5].definition) == (("moat:1", "kiln.1"), "((n))a ditch. ▽pit")
+
+
+INCLUDING = '<body xmlns:xi="http://www.w3.org/2001/XInclude">\n<xi:include href="{}"/></body>'
+
+
+def test_included_file_is_read_and_is_an_input_of_the_run(tmp_path, write):
+    write(INCLUDING.format("parts/k.xml"), "main.xml")
+    write(DOCUMENT, "parts/k.xml")
+    assert list_rows(gogi.read_dictionary(tmp_path / "main.xml", "tei")) == EXPECTED
+    config = {"dictionary": {"format": "tei", "path": "main.xml", "language": "en"}, "tokenizer": {"name": "nltk"}}
+    config["similarity"] = {"datasets": []}
+    for word in ("oven", "furnace"):
+        write(DOCUMENT.replace("oven", word), "parts/k.xml")
+        run = run_snakemake(tmp_path, target := "results/dictionary/senses.parquet", config=config)
+        assert run.status == 0, run.output
+        assert word in read_senses(tmp_path / target)[1].definition
+
+
+@pytest.mark.parametrize("href", ["../outside.xml", "https://example.com/a.xml", "missing.xml", "main.xml"])
+def test_any_other_inclusion_is_refused_by_name(write, href):
+    write(DOCUMENT, "outside.xml")
+    with pytest.raises(gogi.GogiError, match=f"line 2: .*'{href}'"):
+        gogi.read_dictionary(write(INCLUDING.format(href), "project/main.xml"), "tei")
+
+
+@pytest.mark.parametrize("format_name", ["table", "tei"])
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("LIFT", '<lift version="0.13"><entry id="a"/></lift>'),
+        ("Toolbox", "\\lx reel\n\\de a spool\n"),
+        ("JMdict", '<!DOCTYPE JMdict [<!ENTITY n "noun">]><JMdict/>'),
+        ("SKOS", "@prefix skos: <http://www.w3.org/2004/02/skos/core#> .\n"),
+        ("OBO", "format-version: 1.2\n\n[Term]\nid: X:1\n"),
+        ("WN-LMF", "<LexicalResource>\n</LexicalResource>"),
+    ],
+    ids=lambda value: value[:7],
+)
+def test_another_format_is_named(write, format_name, name, text):
+    with pytest.raises(gogi.GogiError, match=f"this file is {name}"):
+        gogi.read_dictionary(write(text), format_name)

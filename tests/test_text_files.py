@@ -25,6 +25,12 @@ def test_corrupt_multibyte_text_is_not_read_as_windows_1252(write, encoding):
         list(read_numbered_lines(write(content)))
 
 
+def test_utf_8_with_one_damaged_line_is_not_read_as_windows_1252(write):
+    content = "l'été à la mer\n".encode() * 9 + b"caf\xe9\n"
+    with pytest.raises(GogiError, match=r"line 10: .* not text in the file's encoding"):
+        list(read_numbered_lines(write(content), language="fr"))
+
+
 def test_zip_with_one_file_is_decompressed(tmp_path):
     path = tmp_path / "vectors.vec.zip"
     with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive:

@@ -37,6 +37,7 @@ def page(browser, server):
     context, violations = browser.new_context(base_url=server.url, locale="en-US"), []
     context.on("weberror", lambda error: violations.append(error.error))
     context.on("request", lambda request: server.url[:-1] in request.url or violations.append(request.url))
+    context.request.get(f"?token={server.token}")
     yield context.new_page()
     context.close()
     assert violations == []
@@ -67,6 +68,32 @@ def test_search_leads_to_a_sense_with_its_hierarchy_and_each_settings_text(page)
     expect(page.get_by_label("Description")).to_have_value("水から出て陸に行った")
 
 
+def test_printed_address_opens_the_app_and_leaves_no_token_in_it(page, server):
+    page.context.clear_cookies()
+    assert page.goto("").status == 403
+    page.goto(f"?token={server.token}#hierarchy")
+    expect(page.locator(".tree > li").first).to_be_visible()
+    assert page.url == f"{server.url}#hierarchy"
+
+
+def test_export_counts_a_change_that_the_edited_source_no_longer_allows(page, server):
+    review = gogi.load_review()
+    for sense_id in ("copy", "paraphrase-1"):
+        review.record_decision(next(item for item in gogi.audit_dictionary() if item.sense_id == sense_id), "accepted")
+    source = server.directory / "dictionary.csv"
+    source.write_bytes(re.sub(rb"\ncopy,", b"\ncopy,x", source.read_bytes()))
+    page.goto("#audit?kind=decided")
+    page.get_by_text("Export").click()
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Corrected copy of the source").click()
+    expect(page.locator(".export-summary")).to_contain_text("Accepted changes applied: 1. Not applied: 1.")
+    assert (b"\ncopy," in (content := download.value.path().read_bytes()), b"\nparaphrase-1," in content) == (
+        True,
+        False,
+    )
+    assert [row[2] == "applied" for row in review.list_decision_rows()] == [False, True]
+
+
 def test_hierarchy_expands_a_root(page):
     page.goto("#hierarchy")
     root = page.locator(".tree > li", has_text="101-0-0-0-0")
@@ -77,7 +104,7 @@ def test_hierarchy_expands_a_root(page):
 def test_pattern_edit_shows_its_changes_and_an_invalid_one_its_error(page):
     page.goto("#edit")
     submit_form(page, Replacement="地面", Pattern="(?<=から)陸")
-    expect(page.locator("h2")).to_contain_text("changes 1 of 365")
+    expect(page.locator("h2")).to_contain_text("changes 1 of 366")
     expect(page.locator("del, ins")).to_have_text(["陸", "地面"])
     submit_form(page, Pattern="(")
     expect(page.get_by_role("alert")).to_contain_text("is invalid")
@@ -116,7 +143,7 @@ def test_report_opens(page):
 
 def test_language_follows_the_browser_and_a_choice_persists(browser, server):
     page = browser.new_page(locale="ja-JP")
-    page.goto(server.url)
+    page.goto(f"{server.url}?token={server.token}")
     expect(page.locator("h1")).to_have_text("検索")
     page.get_by_role("button", name="English").click()
     page.reload()

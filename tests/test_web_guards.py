@@ -4,6 +4,7 @@ import http.client
 
 import psutil
 import pytest
+import requests
 from web_server import Server
 
 from gogi.cli import main
@@ -43,9 +44,30 @@ def test_host_and_origin_are_checked(server, headers, expected):
     assert server.send_request("GET", "api/run", headers=headers).status_code == expected
 
 
+def test_every_request_requires_the_printed_token(server):
+    session = requests.Session()
+    session.trust_env = False
+    routes = [
+        ("GET", ""),
+        ("GET", "api/run"),
+        ("GET", "report"),
+        ("GET", "api/export/corrected.csv"),
+        ("POST", "api/undo"),
+    ]
+    for query in ("", "?token=", "?token=é", f"?token={server.token[:-1]}"):
+        assert {session.request(method, server.url + path + query).status_code for method, path in routes} == {403}
+    assert len(server.token) == 48
+    assert session.get(f"{server.url}?token={server.token}").status_code == 200
+    assert session.get(f"{server.url}api/run").status_code == 200  # by its cookie
+
+
 def test_oversized_upload_is_refused_before_its_body_is_sent(server):
     connection = http.client.HTTPConnection("127.0.0.1", server.port, timeout=60)
-    connection.request("POST", "/api/place-file?name=a.csv", headers={"Content-Length": str(6 << 20)})
+    connection.request(
+        "POST",
+        "/api/place-file?name=a.csv",
+        headers={"Content-Length": str(6 << 20), "Authorization": f"token {server.token}"},
+    )
     assert connection.getresponse().status == 413
     connection.close()
 

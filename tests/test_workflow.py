@@ -1,4 +1,4 @@
-"""The sample preset, from end to end."""
+"""The sample preset with three of its settings, from end to end."""
 
 import json
 import re
@@ -15,14 +15,15 @@ import gogi
 from gogi.cli import main
 
 pytestmark = pytest.mark.xdist_group("sample")
-SETTINGS = ["A", "B", "B1s", "B12", "B123", "B1234", "B12345", "B1s34"]
+SETTINGS = ["A", "B", "B12345"]  # a change of the graph, and a change of the text
+CONFIG = {"cleaning": {"run": SETTINGS}}
 
 
 @pytest.fixture(scope="module")
 def sample(tmp_path_factory):
     directory = tmp_path_factory.mktemp("sample") / "作業 directory"
     directory.mkdir()
-    run = run_snakemake(directory)
+    run = run_snakemake(directory, config=CONFIG)
     assert run.status == 0, run.output
     return directory, run
 
@@ -39,9 +40,9 @@ def test_every_experiment_is_scored_beside_its_baselines(sample):
         sorted(SETTINGS),
         ["fasttext", "glove"],
     ]
-    assert len(scores) == 7 * 3 * 16
+    assert len(scores) == 7 * 3 * 6
     assert ((scores["ci_low"] - 1e-9 <= scores["mrr"]) & (scores["mrr"] <= scores["ci_high"] + 1e-9)).all()
-    assert scores.loc["inverse", "leaked"]["mrr"].tolist() == pytest.approx([1] * 16)
+    assert scores.loc["inverse", "leaked"]["mrr"].tolist() == pytest.approx([1] * 6)
     assert scores.loc["conve", "all"]["mrr"].min() > 0.3  # chance is 0.02
 
 
@@ -49,7 +50,7 @@ def test_disambiguation_is_scored_beside_its_baselines_and_each_trained_encoder(
     scores = read_result_table(sample[0], "wsd").query("subset == 'all'")
     assert set(scores["instances"]) == {212}
     models = ["wsd", "no-context", "layout", "random", "first-sense", "lesk", "mean-vector"]
-    assert scores["model"].value_counts().to_dict() == dict.fromkeys(models, 8) | {"ewise-conve": 16}
+    assert scores["model"].value_counts().to_dict() == dict.fromkeys(models, 3) | {"ewise-conve": 6}
     means = scores.groupby("model")["f1"].mean()
     assert means["wsd"] > means["random"] + 0.1
     main(["disambiguate", "昨日は気温が上がった", "--word", "上がる", "--results", str(sample[0] / "results")])
@@ -73,7 +74,7 @@ def test_coverage_is_the_fraction_of_definition_words_that_occur_in_the_corpus(s
     results = sample[0] / "results"
     corpus_words = {word for path in results.glob("corpus/tokens/*.txt") for word in path.read_text("utf-8").split()}
     coverage = read_result_table(sample[0], "coverage").set_index(["setting", "vectors"])
-    assert len(coverage) == 16
+    assert len(coverage) == 6
     for setting in SETTINGS:
         counts = pd.read_parquet(results / "cleaned" / setting / "vocabulary.parquet").set_index("word")["count"]
         is_covered = counts.index.isin(corpus_words)
@@ -98,13 +99,13 @@ def test_piped_output_has_one_line_per_job(sample):
 def test_effects_settings_and_edits_tables_are_consistent(sample):
     directory, _ = sample
     effects = read_result_table(directory, "effects")
-    assert effects.query("task == 'hierarchy'")["verdict"].tolist() == ["too little data"] * 14
+    assert effects.query("task == 'hierarchy'")["verdict"].tolist() == ["too little data"] * 4
     mrrs = read_result_table(directory, "placement").query("model == 'reranker'").set_index("setting")["mrr"]
     steps = effects.query("task == 'placement' and same_graph")
     assert steps["difference"].tolist() == pytest.approx(
         (mrrs[steps["setting"]].to_numpy() - mrrs[steps["base"]]).tolist()
     )
-    assert len(steps) == 6
+    assert len(steps) == 1
     settings = read_result_table(directory, "settings").set_index("setting")
     assert settings.loc["A", "duplicates"] > settings.loc["B", "duplicates"]
     dropped = read_result_table(directory, "edits").query("setting == 'B'")["senses_changed"].item()
@@ -125,7 +126,7 @@ def test_every_method_and_every_encoder_is_scored_on_the_pairs(sample):
     scores = read_result_table(sample[0], "similarity")
     plain, encoded = scores[scores["setting"].isna()], scores.dropna(subset="setting")
     assert plain.groupby("vectors").size().to_dict() == {"fasttext": 30, "fasttext+glove": 1, "glove": 30}
-    assert encoded.groupby("model").size().to_dict() == dict.fromkeys(["conve", "mean-vector", "untrained"], 16 * 4)
+    assert encoded.groupby("model").size().to_dict() == dict.fromkeys(["conve", "mean-vector", "untrained"], 6 * 4)
     assert (scores.query("protocol == 'strict'")["scored"] == 60).all()
     assert (scores["pearson"].isna() == (scores["undefined"] != "")).all()
     assert encoded.groupby("model")["pearson"].mean().nunique() == 3
@@ -253,7 +254,7 @@ def test_equal_graphs_load_no_model(sample, tmp_path):
 
 
 def test_snakemakes_own_report_has_the_captions(sample):
-    assert run_snakemake(sample[0], "--report", "all.html").status == 0
+    assert run_snakemake(sample[0], "--report", "all.html", config=CONFIG).status == 0
     page = (sample[0] / "all.html").read_text("utf-8")
     assert all(text in page for text in ("Each setting against its base", "mrr-triple.svg", "effects.tex"))
 
@@ -261,7 +262,7 @@ def test_snakemakes_own_report_has_the_captions(sample):
 def test_report_without_the_hierarchy_task_has_no_hierarchy_content(sample, tmp_path):
     directory = shutil.copytree(sample[0], tmp_path / "copy")
     run = run_snakemake(
-        directory, config={"hierarchy": {"models": []}, "placement": {"folds": 0}, "wsd": {"datasets": []}}
+        directory, config=CONFIG | {"hierarchy": {"models": []}, "placement": {"folds": 0}, "wsd": {"datasets": []}}
     )
     page = (directory / "results/report.html").read_text("utf-8")
     assert (run.status, "Table 3 of Kanada" in page, "score_vectors" in page) == (0, True, True)
@@ -270,4 +271,4 @@ def test_report_without_the_hierarchy_task_has_no_hierarchy_content(sample, tmp_
 
 
 def test_a_second_run_does_nothing(sample):
-    assert "Nothing to be done" in run_snakemake(sample[0]).output
+    assert "Nothing to be done" in run_snakemake(sample[0], config=CONFIG).output

@@ -9,7 +9,7 @@ from gogi.dictionary.examples import find_examples
 from gogi.dictionary.inventory_sources import build_dictionary_inventory
 from gogi.dictionary.tables import read_senses
 from gogi.io.formats import read_metadata
-from gogi.models.wsd.instances import read_instances
+from gogi.models.wsd.instances import iterate_batches, read_instances
 from gogi.tasks.wsd import examples
 from gogi.tasks.wsd.sampling import cross_validate
 from gogi.text.default_corpus import read_default_corpus
@@ -132,3 +132,16 @@ def test_too_few_examples_skip_the_data_set_but_leave_a_usable_model(tmp_path):
     assert "skipped: it has 9 usable examples" in read_metadata(tmp_path / "examples")["notes"][0]
     (word,) = gogi.load_disambiguator(tmp_path / "model").disambiguate("a goat and a zabak", "zabak")
     assert word.senses[0].sense_id == "zabak farm"
+
+
+def test_word_with_very_many_senses_is_tested_in_bounded_groups(hold_out):
+    senses = [build_sense(f"s{index}", "set", f"sense {index}. 「a set of {index}」") for index in range(250)]
+    instances, _ = hold_out(senses)
+    assert len(instances) == 250
+    assert {len(candidates) for _, candidates in instances.values()} == {83, 84}
+    assert all(sense_id in candidates for sense_id, (_, candidates) in instances.items())
+
+
+def test_batch_of_instances_has_a_bounded_number_of_candidates():
+    batches = list(iterate_batches([2] * 5000 + [2000] * 1000, int))
+    assert [len(batch) for batch in batches] == [4096, 904, 262, 262, 262, 214]

@@ -8,6 +8,7 @@ from examples import SAMPLE
 from runs import run_snakemake
 
 import gogi
+from gogi.dictionary.model import SenseSource
 
 HTML = '<img src=x onerror="document.title=1"><script>document.title=2</script>を含む罠の語釈。'
 SPELLINGS = "上がる, 揚がる, 挙がる, あがる"  # of the senses whose id starts with 101
@@ -42,6 +43,10 @@ def build_dictionary():
         senses[sense_id] = gogi.Sense(
             sense_id, "<i>罠</i>", "", ("<i>罠</i>", "罠"), HTML, sample.senses[0].conventions
         )
+    source = SenseSource("半角の(括弧)と～を持つ\n罠。")
+    senses["own text"] = gogi.Sense(
+        "own text", "罠", "", ("罠",), "半角の(括弧)と〜を持つ 罠。", sample.senses[0].conventions, source
+    )
     return gogi.Dictionary(list(senses.values()), [gogi.Edge(*edge) for edge in parents.items()]), correct_parents
 
 

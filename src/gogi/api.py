@@ -1,5 +1,6 @@
 """The Python API. Each function imports what it needs, so that `import gogi` is quick."""
 
+import logging
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -12,7 +13,7 @@ from gogi.dictionary.model import Dictionary
 from gogi.errors import GogiError
 
 if TYPE_CHECKING:
-    from gogi.config.model import DictionaryColumn, DictionaryFormat, Language
+    from gogi.config.model import Config, DictionaryColumn, DictionaryFormat, Language
     from gogi.embeddings.word_vectors import WordVectors
     from gogi.inference.audit import Finding
     from gogi.inference.disambiguator import Disambiguator
@@ -22,10 +23,11 @@ if TYPE_CHECKING:
     from gogi.inference.trained_model import TrainedModel
     from gogi.pipeline.saved_runs.comparison import RunComparison
     from gogi.pipeline.saved_runs.listing import RunSummary
-    from gogi.review.export import ExportSummary
+    from gogi.review.export import Export, ExportSummary
     from gogi.review.session import Review
 
 StrPath = str | PathLike[str]
+ConfigPaths = StrPath | Sequence[StrPath]
 
 
 def read_dictionary(
@@ -74,12 +76,14 @@ def write_dictionary(dictionary: Dictionary, path: StrPath) -> None:
         GogiError: the file exists, or has another suffix.
     """
     from gogi.dictionary import writers
+    from gogi.pipeline.output_guard import check_output_path
 
-    writers.write_dictionary(dictionary, Path(path).expanduser())
+    check_output_path(output := Path(path).expanduser(), must_be_new=True)
+    writers.write_dictionary(dictionary, output)
 
 
 def clean(
-    dictionary: Dictionary, setting: str = "A", *, edits: Sequence[str] | None = None, configs: Sequence[StrPath] = ()
+    dictionary: Dictionary, setting: str = "A", *, edits: Sequence[str] | None = None, configs: ConfigPaths = ()
 ) -> Dictionary:
     """Return a cleaned copy of `dictionary`.
 
@@ -94,10 +98,9 @@ def clean(
     from gogi.cleaning import clean as cleaning
     from gogi.cleaning.settings import build_edit_pipeline, resolve_edit_pipeline
     from gogi.config.checks import describe_unknown_name
-    from gogi.config.load import load_config
     from gogi.config.registry import BUILT_IN_EDITS
 
-    config = load_config(list(map(Path, configs))).cleaning
+    config = _load_config(configs).cleaning
     known_edits = [*BUILT_IN_EDITS, *config.edits]
     if unknown_edits := [edit for edit in edits or () if edit not in known_edits]:
         raise GogiError(describe_unknown_name("edit", unknown_edits[0], known_edits))
@@ -127,7 +130,7 @@ def load_vectors(path: StrPath) -> "WordVectors":
     raise GogiError("there are no word vectors here. Name a file in results/vectors/.", path)
 
 
-def load_model(folder: StrPath = "results/model", *, configs: Sequence[StrPath] = ()) -> "TrainedModel":
+def load_model(folder: StrPath = "results/model", *, configs: ConfigPaths = ()) -> "TrainedModel":
     """Load a trained model, which has the methods `encode` and `place`.
 
     Args:
@@ -138,15 +141,14 @@ def load_model(folder: StrPath = "results/model", *, configs: Sequence[StrPath] 
         GogiError: the directory is incomplete or out of date, or a Python edit differs from the one in training.
     """
     from gogi.cache.run_manifest import require_current
-    from gogi.config.load import load_config
     from gogi.inference.trained_model import TrainedModel
 
     if (directory := Path(folder)).name == "model":  # this path means "the current run's best", unlike any other
         require_current(directory.parent, "model/model.json", ", or use a copy of this directory")
-    return TrainedModel(directory, load_config(list(map(Path, configs))))
+    return TrainedModel(directory, _load_config(configs))
 
 
-def load_disambiguator(directory: StrPath = "results/wsd/model", *, configs: Sequence[StrPath] = ()) -> "Disambiguator":
+def load_disambiguator(directory: StrPath = "results/wsd/model", *, configs: ConfigPaths = ()) -> "Disambiguator":
     """Load a `wsd` model, which has the methods `disambiguate`, `disambiguate_sentences` and `disambiguate_file`.
 
     Args:
@@ -164,18 +166,20 @@ def load_disambiguator(directory: StrPath = "results/wsd/model", *, configs: Seq
     return Disambiguator(path, _read_transformer_name(configs))
 
 
-def load_searcher(results: StrPath = "results", *, configs: Sequence[StrPath] = ()) -> "Searcher":
+def load_searcher(results: StrPath = "results", *, configs: ConfigPaths = ()) -> "Searcher":
     """Load a run's reverse dictionary, which has the methods `search`, `search_descriptions` and `find_neighbors`.
 
     `configs` is as in `load_disambiguator`. Raises GogiError if the run is unfinished or out of date.
     """
-    from gogi.inference.run_files import SEARCH_INDEX, require_output
+    from gogi.inference.run_files import SEARCH_INDEX, SOURCES, find_output, require_output
     from gogi.inference.searcher import Searcher
 
-    return Searcher(require_output(Path(results).expanduser(), SEARCH_INDEX), _read_transformer_name(configs))
+    directory = Path(results).expanduser()
+    index = require_output(directory, SEARCH_INDEX)
+    return Searcher(index, _read_transformer_name(configs), find_output(directory, SOURCES))
 
 
-def load_word_comparer(results: StrPath = "results", *, configs: Sequence[StrPath] = ()) -> "WordComparer":
+def load_word_comparer(results: StrPath = "results", *, configs: ConfigPaths = ()) -> "WordComparer":
     """Load a run's similarity models, as an object with the methods `compare_words` and `compare_pairs`.
 
     `configs` is as in `load_disambiguator`. Raises GogiError if the run has no similarity task, or is out of date.
@@ -212,23 +216,36 @@ def load_review(results: StrPath = "results", *, decisions: StrPath | None = Non
 
 
 def write_corrected_dictionary(
-    path: StrPath, results: StrPath = "results", *, decisions: StrPath | None = None
+    path: StrPath, results: StrPath = "results", *, decisions: StrPath | None = None, wn_lmf: bool = False
 ) -> "ExportSummary":
-    """Write the run's dictionary with the accepted `decisions` to the new file `path`. See `write_dictionary`.
+    """Write the run's source with the accepted `decisions` to the new file `path`, and a change log beside it.
+
+    With the source's suffix, `path` is a copy in which only the accepted changes differ. With another suffix, as in
+    `write_dictionary`, it is a conversion, and what that omits is logged. `wn_lmf` converts a TEI source to WN-LMF.
 
     Returns:
         An object with `applied_count`, and `skipped`: the sense id and the reason of each change that does not apply.
 
     Raises:
-        GogiError: the file exists or has another suffix, or the dictionary's source cannot be read.
+        GogiError: the file exists or has another suffix, or the source or the named decisions cannot be read.
     """
+    export = export_corrections(Path(path).expanduser(), Path(results).expanduser(), decisions, wn_lmf)
+    for notice in export.notices:
+        logging.getLogger(__name__).warning("%s: %s", path, notice)
+    return export.summary
+
+
+def export_corrections(output: Path, results_directory: Path, decisions: StrPath | None, forces_lmf: bool) -> "Export":
+    """As `write_corrected_dictionary`, for the command, which prints the notices itself."""
+    from gogi.pipeline.output_guard import check_output_path
     from gogi.review import export
+    from gogi.review.change_log import get_change_log_path
     from gogi.review.decisions import resolve_decisions_path
 
-    directory = Path(results).expanduser()
-    return export.write_corrected_dictionary(
-        directory, resolve_decisions_path(directory, decisions), Path(path).expanduser()
-    )
+    decisions_path = resolve_decisions_path(results_directory, decisions, must_exist=True)
+    check_output_path(output, results_directory, must_be_new=True)
+    check_output_path(get_change_log_path(output), results_directory)
+    return export.write_corrected_dictionary(results_directory, decisions_path, output, forces_lmf)
 
 
 def load_results(results: StrPath = "results") -> "Results":
@@ -279,7 +296,12 @@ def compare_runs(first: StrPath, second: StrPath, *, results: StrPath = "results
     return compare_saved_runs(*directories)
 
 
-def _read_transformer_name(configs: Sequence[StrPath]) -> str | None:
+def _read_transformer_name(configs: ConfigPaths) -> str | None:
+    return _load_config(configs).transformer.name
+
+
+def _load_config(configs: ConfigPaths) -> "Config":
     from gogi.config.load import load_config
 
-    return load_config(list(map(Path, configs))).transformer.name
+    paths = [configs] if isinstance(configs, str | PathLike) else configs
+    return load_config([Path(path).expanduser() for path in paths])

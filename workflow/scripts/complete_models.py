@@ -15,14 +15,15 @@ def main(
     recommendation: Input[Path],
     senses: Input[Path],
     unsampled_senses: Input[Path],
+    sources: Input[Path],
     models: tuple[ModelFiles, ...],
     common_ranks: dict[str, Path],
     config: Config,
     best_manifest: Output[Path],
-) -> None:
+) -> list[Path]:
     usable_settings = read_metadata(recommendation)["usable_settings"]["hierarchy"]
-    complete_model_directories(
-        models, usable_settings, scores, senses, unsampled_senses, config, common_ranks, best_manifest.parent
+    return complete_model_directories(
+        models, usable_settings, scores, senses, unsampled_senses, sources, config, common_ranks, best_manifest.parent
     )
 
 

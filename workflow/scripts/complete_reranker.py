@@ -15,16 +15,18 @@ def main(
     candidates: Input[Path],
     senses: Input[Path],
     unsampled_senses: Input[Path],
+    sources: Input[Path],
     encoder_model: Input[Path | None],
     config: Config,
     manifest: Output[Path],
-) -> None:
-    complete_reranker_directory(
+) -> list[Path]:
+    return complete_reranker_directory(
         read_selection(selection),
         weights,
         candidates,
         senses,
         unsampled_senses,
+        sources,
         bool(encoder_model),
         config,
         manifest.parent,

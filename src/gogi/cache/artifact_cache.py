@@ -2,7 +2,6 @@
 
 import json
 import logging
-import shutil
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -11,7 +10,7 @@ from filelock import FileLock, Timeout
 
 from gogi.cache.fingerprint import compute_digest
 from gogi.errors import GogiError
-from gogi.io.atomic import atomic_write
+from gogi.io.atomic import atomic_write, copy_file
 
 CACHE_DIRECTORY = Path("results/store")
 COMMIT_FILE = "finished.json"
@@ -45,8 +44,7 @@ def get_or_compute(entry: Path, compute: Callable[[Path], None], outputs: Sequen
                     file.unlink()
         for output in outputs:
             # Not a hard link: Snakemake touches outputs, which would outdate the dependents of every other link.
-            with atomic_write(output) as temporary_path:
-                shutil.copyfile(entry / output.name, temporary_path)
+            copy_file(entry / output.name, output)
     finally:
         lock.release()
 

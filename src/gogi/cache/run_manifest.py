@@ -75,15 +75,18 @@ def move_stale_outputs(results_directory: Path, jobs: Iterable[JobRecord]) -> li
         for path in results_directory.glob(pattern)
     ]
     stale_paths = sorted(path for path in candidates if path not in current_paths)
-    if stale_paths:
-        outdated_directory = results_directory / OUTDATED_DIRECTORY
-        sequence_number = 1 + max(
-            (int(path.name) for path in outdated_directory.glob("*") if path.name.isdecimal()), default=0
-        )
-        for path in stale_paths:
-            (destination := outdated_directory / str(sequence_number) / path).parent.mkdir(parents=True, exist_ok=True)
-            (results_directory / path).rename(destination)
+    move_to_outdated(results_directory, stale_paths)
     return stale_paths
+
+
+def move_to_outdated(results_directory: Path, paths: Iterable[Path]) -> None:
+    """Move `paths`, which are relative to `results_directory`, into a new directory in `outdated/`."""
+    outdated_directory = results_directory / OUTDATED_DIRECTORY
+    numbers = (int(path.name) for path in outdated_directory.glob("*") if path.name.isdecimal())
+    destination = outdated_directory / str(1 + max(numbers, default=0))
+    for path in paths:
+        (destination / path).parent.mkdir(parents=True, exist_ok=True)
+        (results_directory / path).rename(destination / path)
 
 
 def is_current(results_directory: Path, output: str) -> bool:

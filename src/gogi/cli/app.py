@@ -29,6 +29,7 @@ from gogi.cli import (
     similar,
 )
 from gogi.devices.garbage_collector import configure_garbage_collector
+from gogi.devices.hardware import disable_thread_spinning
 from gogi.errors import report_user_errors
 from gogi.version import VERSION
 
@@ -105,6 +106,7 @@ def main(argv: Sequence[str] | None = None) -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")  # regardless of the locale
     configure_garbage_collector()
+    disable_thread_spinning()
     progress.configure_logging()
     with report_user_errors():
         try:

@@ -8,11 +8,12 @@ from typing import Annotated
 import typer
 
 from gogi import api
-from gogi.cli.options import RESULTS_DIRECTORY, DecisionsOption, OutputOption, ResultsOption, check_output
+from gogi.cli.options import RESULTS_DIRECTORY, DecisionsOption, OutputOption, ResultsOption
 from gogi.cli.output import emit_rows, format_examples, print_notice, print_rows
+from gogi.pipeline.output_guard import check_output_path
 
 _TOP_HELP = "The number of findings of each kind. Default: 10, or all with --output."
-_OUTPUT_HELP = "A new .csv, .xlsx, .parquet or .jsonl table, or a new .xml file for WN-LMF."
+_OUTPUT_HELP = "A new file. The source's suffix gives a copy of it; .csv, .xlsx, .parquet, .jsonl or .xml converts it."
 
 
 def print_findings(
@@ -29,6 +30,7 @@ def print_findings(
     from gogi.inference.audit import FINDING_COLUMNS, TEXT_COLUMNS, list_finding_texts
     from gogi.inference.catalog import Catalog
 
+    check_output_path(output, results)
     findings, catalog = api.audit_dictionary(results), Catalog(results)
     misplaced, duplicates = ([item for item in findings if item.kind == kind] for kind in ("misplaced", "duplicate"))
     top = top or (None if output else 10)
@@ -53,17 +55,19 @@ def print_findings(
                 )
                 print_rows(["score", *header], ([f"{score:.3f}", *map(format_sense, keys)] for score, keys in ids))
     counts = f"{len(misplaced):,} suspect parents and {len(duplicates):,} duplicates"
-    print_notice(f"{results / AUDIT_TABLE} has {counts}. Review them with `gogi serve`.")
+    subject = results / AUDIT_TABLE if (results / AUDIT_TABLE).exists() else "the audit"
+    print_notice(f"{subject} has {counts}. Review them with `gogi serve`.")
 
 
 def print_decisions(
     output: OutputOption = None, decisions: DecisionsOption = None, results: ResultsOption = RESULTS_DIRECTORY
 ) -> None:
     """Print the decisions that were made on the audit in `gogi serve`, or write them as a spreadsheet."""
+    from gogi.review.decisions import resolve_decisions_path
     from gogi.review.session import DECISION_COLUMNS
 
-    review = api.load_review(results, decisions=decisions)
-    check_output(output, review.path)
+    review = api.load_review(results, decisions=resolve_decisions_path(results, decisions, must_exist=True))
+    check_output_path(output, results, review.path)
     rows = review.list_decision_rows()
     if output or not sys.stdout.isatty():
         emit_rows(DECISION_COLUMNS, rows, output)
@@ -76,12 +80,15 @@ def print_decisions(
 
 def write_corrected_dictionary(
     output: Annotated[Path, typer.Argument(metavar="FILE", help=_OUTPUT_HELP)],
+    forces_lmf: Annotated[bool, typer.Option("--wn-lmf", help="Convert a TEI source to WN-LMF.")] = False,
     decisions: DecisionsOption = None,
     results: ResultsOption = RESULTS_DIRECTORY,
 ) -> None:
-    """Write the dictionary with the accepted changes to a new file. The source is not changed."""
-    summary = api.write_corrected_dictionary(output, results, decisions=decisions)
-    print(f"Wrote {output}. Accepted changes applied: {summary.applied_count:,}.")
+    """Write the dictionary with the accepted changes to a new file, and a change log. The source is not changed."""
+    summary, change_log, notices = api.export_corrections(output, results, decisions, forces_lmf)
+    print(f"Wrote {output} and {change_log}. Accepted changes applied: {summary.applied_count:,}.")
     if summary.skipped:
         examples = format_examples([f"{sense_id} ({reason})" for sense_id, reason in summary.skipped])
         print_notice(f"{len(summary.skipped):,} accepted changes no longer apply: {examples}.")
+    for notice in notices:
+        print_notice(notice)

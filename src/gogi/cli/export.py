@@ -7,7 +7,7 @@ import typer
 
 from gogi.cli.options import RESULTS_DIRECTORY, ConfigFileOption, ModelOption, ResultsOption, load_selected_model
 from gogi.cli.output import print_notice
-from gogi.errors import GogiError
+from gogi.pipeline.output_guard import check_output_path
 
 
 def export_sense_vectors(
@@ -23,8 +23,8 @@ def export_sense_vectors(
     from gogi.cache.run_manifest import is_current, require_current
     from gogi.inference.export import export_embeddings
 
-    if any((output_directory / name).exists() for name in ("senses.parquet", "senses.bin")):
-        raise GogiError("senses.parquet or senses.bin already exists. Name another directory.", output_directory)
+    for name in ("senses.parquet", "senses.bin"):
+        check_output_path(output_directory / name, results, must_be_new=True)
     model = load_selected_model(model_directory, results, config_file)
     require_current(results, "dictionary/senses.parquet")
     manifest, results_root = model.directory.resolve() / "model.json", results.resolve()

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from gogi import api
+from gogi.errors import GogiError
 
 if TYPE_CHECKING:
     from gogi.inference.trained_model import TrainedModel
@@ -37,17 +38,22 @@ def check_choice(option: str, value: str | None, choices: Collection[str]) -> No
         raise typer.BadParameter(f"{value!r} is not one of {', '.join(choices)}.", param_hint=option)
 
 
-def check_output(output: Path | None, input_path: Path | None) -> None:
-    if output and input_path and output.exists() and input_path.exists() and output.samefile(input_path):
-        raise typer.BadParameter("this is the input file. Choose another name.", param_hint="--output")
+def list_config_files(config_file: Path | None = None, model_directory: Path | None = None) -> list[Path]:
+    """List ./config.yaml if it exists, and then `config_file`, which overrides it.
 
-
-def list_config_files(config_file: Path | None = None) -> list[Path]:
-    """List ./config.yaml if it exists, and then `config_file`, which overrides it."""
+    A `model_directory` needs no project, so beside it a config.yaml that is not valid for gogi is skipped.
+    """
     paths = [CONFIG_FILE] if CONFIG_FILE.is_file() else []
+    if paths and model_directory:
+        from gogi.config.load import load_config
+
+        try:
+            load_config(paths)
+        except GogiError:
+            paths = []
     return [*paths, config_file] if config_file else paths
 
 
 def load_selected_model(model_directory: Path | None, results: Path, config_file: Path | None) -> "TrainedModel":
     """Load the model that --model, --results and --configfile select."""
-    return api.load_model(model_directory or results / "model", configs=list_config_files(config_file))
+    return api.load_model(model_directory or results / "model", configs=list_config_files(config_file, model_directory))

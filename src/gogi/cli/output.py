@@ -6,7 +6,7 @@ from itertools import batched
 from pathlib import Path
 
 from gogi import progress
-from gogi.io.output_tables import Columns, Rows, format_value, write_rows
+from gogi.io.output_tables import Columns, Rows, format_line, format_value, write_rows
 
 SENSE_COLUMNS = {"score": float, "sense_id": str, "headword": str, "definition": str}
 _ROWS_PER_BATCH, _MAX_EXAMPLES = 5000, 10
@@ -39,7 +39,7 @@ def emit_rows(columns: Columns, rows: Rows, output: Path | None, separator: str 
 def print_rows(header: Sequence[str], rows: Iterable[Sequence[str]], separator: str = "\t") -> None:
     """Print a table on a terminal, and otherwise `rows` with `separator`, without the `header`."""
     if not sys.stdout.isatty():
-        print_lines(separator.join(row) for row in rows)
+        print_lines(format_line(row, separator) for row in rows)
         return
     from rich import box
     from rich.console import Console

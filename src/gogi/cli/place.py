@@ -13,17 +13,17 @@ from gogi.cli.options import (
     ModelOption,
     OutputOption,
     ResultsOption,
-    check_output,
     list_config_files,
     load_selected_model,
 )
 from gogi.cli.output import SENSE_COLUMNS, emit_rows, format_examples, print_notice
 from gogi.errors import GogiError
+from gogi.pipeline.output_guard import check_output_path
 
 if TYPE_CHECKING:
     from gogi.inference.predictor import Parent
 
-_FILE_HELP = "A table with a definition column, or lines of [headword<TAB>]definition."
+_FILE_HELP = "A table with a definition column, or lines of [headword<TAB>]definition. - is standard input."
 
 
 def print_parents(
@@ -50,8 +50,9 @@ def print_parents(
         raise typer.BadParameter("pass exactly one of DEFINITION and --file.")
     if top < 1:
         raise GogiError(f"the number of parents must be at least 1, not {top}.", "--top")
-    check_output(output, path)
-    query_rows = read_query_rows(definition or "", path, load_config(list_config_files(config_file)).dictionary)
+    check_output_path(output, results, path, config_file)
+    config = load_config(list_config_files(config_file, model_directory))
+    query_rows = read_query_rows(definition or "", path, config.dictionary)
     queries = {row.line: format_query(row, headword) for row in query_rows}
     model = load_selected_model(model_directory, results, config_file)
     with warnings.catch_warnings(record=True) as caught_warnings:

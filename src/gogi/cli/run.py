@@ -42,9 +42,10 @@ def _convert_to_utf8(config_file: Path) -> Path:
     """Return `config_file`, or a UTF-8 copy of it, because Snakemake reads no other encoding."""
     from gogi.cache.fingerprint import compute_digest
     from gogi.io.atomic import atomic_write
-    from gogi.io.text_files import detect_encoding, read_numbered_lines
+    from gogi.io.encodings import detect_encoding
+    from gogi.io.text_files import read_numbered_lines
 
-    if detect_encoding(config_file.read_bytes()) == "utf_8":
+    if detect_encoding(config_file.read_bytes(), name=config_file) == "utf-8":
         return config_file
     copy = Path(".snakemake", "utf-8", compute_digest(config_file)[:8], config_file.name)
     with atomic_write(copy) as temporary_path:

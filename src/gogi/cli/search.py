@@ -6,10 +6,11 @@ from typing import Annotated
 import typer
 
 from gogi import api
-from gogi.cli.options import RESULTS_DIRECTORY, OutputOption, ResultsOption, check_output, list_config_files
+from gogi.cli.options import RESULTS_DIRECTORY, OutputOption, ResultsOption, list_config_files
 from gogi.cli.output import SENSE_COLUMNS, emit_rows, format_examples, print_notice
+from gogi.pipeline.output_guard import check_output_path
 
-_FILE_HELP = "A table with a description or definition column, or one description per line."
+_FILE_HELP = "A table with a description or definition column, or one description per line. - is standard input."
 _LIKE_HELP = "Print the nearest neighbors of this sense."
 
 
@@ -31,7 +32,7 @@ def print_matches(
 
     if [description, like, path].count(None) != 2:
         raise typer.BadParameter("pass exactly one of DESCRIPTION, --like and --file.")
-    check_output(output, path)
+    check_output_path(output, results, path)
     rows = read_query_rows(description or "", path, load_config(list_config_files()).dictionary) if like is None else []
     searcher = api.load_searcher(results, configs=list_config_files())
     if like is not None:

@@ -6,12 +6,13 @@ from typing import Annotated
 import typer
 
 from gogi import api
-from gogi.cli.options import RESULTS_DIRECTORY, OutputOption, ResultsOption, check_output, list_config_files
+from gogi.cli.options import RESULTS_DIRECTORY, OutputOption, ResultsOption, list_config_files
 from gogi.cli.output import emit_rows, format_examples, print_lines, print_notice, print_rows
+from gogi.pipeline.output_guard import check_output_path
 
 _VECTORS_HELP = "The word vectors. Default: the run's first in the words' language."
 _METHOD_HELP = "combined, SynsetMax or word. Default: the first of these that applies to the words."
-_FILE_HELP = "A table with the columns word1 and word2, or lines of two words."
+_FILE_HELP = "A table with the columns word1 and word2, or lines of two words. - is standard input."
 _COLUMNS = {"line": int, "word1": str, "word2": str, "score": float, "method": str}
 
 
@@ -31,7 +32,7 @@ def print_similarity(
 
     if len(words := words or []) != (0 if path else 2):
         raise typer.BadParameter("pass either two words or --file.")
-    check_output(output, path)
+    check_output_path(output, results, path)
     pairs = read_word_pairs(path) if path else {1: (words[0], words[1])}
     comparer = api.load_word_comparer(results, configs=list_config_files())
     if path:

@@ -23,6 +23,12 @@ def configure_job_threads(thread_count: int) -> None:
         os.environ[f"{library}_NUM_THREADS"] = "1"
 
 
+def disable_thread_spinning() -> None:
+    """Make the idle threads of OpenMP and OpenBLAS sleep. Call this before a numeric library is imported."""
+    os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
+    os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "4")  # the base-2 logarithm of the cycles; this is the minimum
+
+
 def get_job_thread_count() -> int | None:
     """Return the thread count that `configure_job_threads` set, or None outside a job."""
     value = os.environ.get(_JOB_THREADS_VARIABLE)

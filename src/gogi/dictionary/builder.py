@@ -3,12 +3,13 @@
 import re
 from collections import Counter
 from collections.abc import Iterable
+from functools import lru_cache
 from graphlib import CycleError, TopologicalSorter
 from pathlib import Path
 
 from gogi import progress
 from gogi.dictionary import notation
-from gogi.dictionary.model import Dictionary, Edge, Sense, UnreadItem
+from gogi.dictionary.model import Dictionary, Edge, Sense, SenseSource, UnreadItem
 from gogi.dictionary.unread import UNREAD_LINE
 from gogi.errors import GogiError
 from gogi.io.text_files import compose_accents, normalize_characters
@@ -32,6 +33,8 @@ class DictionaryBuilder:
     def add_sense(self, sense: Sense, location: SourceLocation, parent_id: str = "") -> None:
         """Add `sense`, parsed at `location`, with normalized whitespace, and an edge to `parent_id` if that is set.
 
+        If `sense.source` has no text, the definition is the source's own.
+
         Raises:
             GogiError: the sense id is a duplicate, or the definition exceeds a size limit.
         """
@@ -53,6 +56,14 @@ class DictionaryBuilder:
             tuple(map(normalize_whitespace, sense.spellings)),
             normalize_whitespace(sense.definition),
             sense.conventions,
+            SenseSource(
+                sense.source.text or sense.definition.strip(),
+                _format_file_name(location[0]),
+                location[1],
+                sense.source.part_of_speech,
+                sense.source.sense_keys,
+                sense.source.sense_numbers,
+            ),
         )
         self._locations[sense.sense_id] = location
         if parent_id:
@@ -98,9 +109,14 @@ class DictionaryBuilder:
             senses=list(self.senses.values()),
             edges=list(self._edges),
             unread_lines=sum(item.kind == UNREAD_LINE for item in self.unread_items),
-            left_out=dict(self.excluded_counts),
+            left_out=dict(+self.excluded_counts),
             unread_items=self.unread_items,
         )
+
+
+@lru_cache(1)
+def _format_file_name(path: Path) -> str:
+    return path.name.encode(errors="replace").decode()  # a file name can have undecodable bytes
 
 
 def normalize_whitespace(text: str) -> str:

@@ -30,6 +30,7 @@ class Entry(NamedTuple):
     spelling: str
     key: str = ""  # WordNet's sense key
     prior: float = 0  # the log of a relative frequency in running text, where the dictionary tells it
+    number: int = 0  # of this sense among the lemma's, where that is not the order of the senses
 
 
 @dataclass(frozen=True)
@@ -101,13 +102,13 @@ def build_inventory(
     relations: tuple[Sequence[Sequence[int]], Sequence[Sequence[int]]],
     irregular_forms: Mapping[str, Sequence[str]],
 ) -> SenseInventory:
-    """`relations` are each sense's parents and relatives. A lemma's senses are ordered by prior, then by index."""
-    entries_by_lemma = defaultdict[str, dict[int, tuple[float, int, str]]](dict)
+    """`relations` are each sense's parents and relatives. A lemma's senses are ordered by prior, number and index."""
+    entries_by_lemma = defaultdict[str, dict[int, tuple[float, int, int, str]]](dict)
     for index, sense_entries in enumerate(entries):
-        for spelling, sense_key, prior in sense_entries:
+        for spelling, sense_key, prior, number in sense_entries:
             if lemma := fold_lemma(spelling):
                 key = sense_key or format_sense_key(sense_ids[index])
-                entries_by_lemma[lemma].setdefault(index, (-prior, index, key))
+                entries_by_lemma[lemma].setdefault(index, (-prior, number, index, key))
     sorted_entries = [entry for by_sense in entries_by_lemma.values() for entry in sorted(by_sense.values())]
     parents, relatives = map(_build_adjacency_matrix, relations)
     return SenseInventory(
@@ -119,7 +120,7 @@ def build_inventory(
         relatives,
         list(entries_by_lemma),
         np.cumsum([0, *map(len, entries_by_lemma.values())], dtype=np.int64),
-        np.array([index for _, index, _ in sorted_entries], np.int64),
+        np.array([index for *_, index, _ in sorted_entries], np.int64),
         -np.array([negative_prior for negative_prior, *_ in sorted_entries], np.float32),
         [key for *_, key in sorted_entries],
         [f"{form}\t{lemma}" for form, lemmas in irregular_forms.items() for lemma in lemmas],

@@ -43,7 +43,7 @@ def _list_wordnet_entries(sense: Sense, keys: list[SenseKey]) -> list[Entry]:
 
 
 def build_dictionary_inventory(senses: Sequence[Sense], edges: Edges) -> SenseInventory:
-    """Senses are in the dictionary's order."""
+    """A word's senses are in the order of their numbers in the source, or else in the dictionary's order."""
     indices = {sense.sense_id: index for index, sense in enumerate(senses)}
     parents, children = [list[int]() for _ in senses], [list[int]() for _ in senses]
     for edge in edges:
@@ -51,8 +51,14 @@ def build_dictionary_inventory(senses: Sequence[Sense], edges: Edges) -> SenseIn
         if len(children[indices[edge.parent]]) < _MAX_RELATIVES:
             children[indices[edge.parent]].append(indices[edge.child])
     parts_of_speech = list_parts_of_speech(senses, edges)
-    entries = [
-        [Entry(word) for word in dict.fromkeys([*sense.spellings, sense.reading or sense.headword]) if word]
-        for sense in senses
-    ]
+    entries = list(map(_list_dictionary_entries, senses))
     return build_inventory(senses[0].conventions, list(indices), entries, parts_of_speech, (parents, children), {})
+
+
+def _list_dictionary_entries(sense: Sense) -> list[Entry]:
+    """Senses with WordNet's keys are numbered by frequency, as WordNet's are."""
+    entries = []
+    for word in filter(None, dict.fromkeys([*sense.spellings, sense.reading or sense.headword])):
+        key, number = sense.get_entry(word)
+        entries.append(Entry(word, key, -math.log(number) if key else 0, number))
+    return entries

@@ -1,13 +1,16 @@
 """Reads a dictionary with the registered reader of its format."""
 
+from contextlib import nullcontext
 from dataclasses import replace
 
 from gogi.cache.downloads.urls import get_local_path
 from gogi.config.model import DictionaryConfig
 from gogi.config.registry import READERS, import_target
 from gogi.dictionary.model import Dictionary
+from gogi.dictionary.readers.other_formats import check_other_format
 from gogi.dictionary.sampling import sample_headwords
 from gogi.errors import GogiError
+from gogi.io.pipes import spool_input
 
 
 def read_dictionary(config: DictionaryConfig) -> Dictionary:
@@ -22,7 +25,13 @@ def read_dictionary(config: DictionaryConfig) -> Dictionary:
     if path is None and config.format != "wordnet":  # WordNet is the only dictionary that gogi downloads by default
         raise GogiError(f"the {config.format} format requires a path. Set `dictionary.path`.")
     reader = import_target(READERS[config.format].target)
-    dictionary: Dictionary = reader(path, config)
+    with spool_input(path) if path else nullcontext() as file:
+        try:
+            dictionary: Dictionary = reader(file, config)
+        except GogiError:
+            if file and file.is_file():
+                check_other_format(file, config.format)
+            raise
     return dictionary
 
 

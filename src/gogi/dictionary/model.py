@@ -13,6 +13,19 @@ class Conventions(NamedTuple):
     rare_marks: bool = False  # △ and × mark rare spellings
 
 
+@dataclass(frozen=True, slots=True)
+class SenseSource:
+    """What the source says of a sense, and where. It has no part in the equality of senses."""
+
+    text: str = field(default="", compare=False)  # the definition as its makers wrote it, which people are shown
+    file: str = field(default="", compare=False)  # without its directory
+    line: int | None = field(default=None, compare=False)  # or the row of a sheet
+    part_of_speech: str = field(default="", compare=False)  # a tag that the source gives besides the text
+    # For each spelling, if the source has them: WordNet's key, and the number of this sense among that word's.
+    sense_keys: tuple[str, ...] = field(default=(), compare=False)
+    sense_numbers: tuple[int, ...] = field(default=(), compare=False)
+
+
 class Sense(NamedTuple):
     """One sense of a headword, with its definition in the notation of `gogi.dictionary.notation`."""
 
@@ -22,6 +35,16 @@ class Sense(NamedTuple):
     spellings: tuple[str, ...]  # without rare-spelling marks
     definition: str
     conventions: Conventions
+    source: SenseSource = SenseSource()
+
+    @property
+    def source_text(self) -> str:
+        return self.source.text or self.definition
+
+    def get_entry(self, spelling: str) -> tuple[str, int]:
+        """Return the sense key and the sense number of `spelling`, which are empty and zero if they are unknown."""
+        entries = zip(self.spellings, self.source.sense_keys, self.source.sense_numbers, strict=False)
+        return next(((key, number) for word, key, number in entries if word == spelling), ("", 0))
 
 
 class Edge(NamedTuple):
@@ -59,7 +82,9 @@ class Dictionary:
 
     senses: list[Sense]
     edges: Edges
-    unread_lines: int = 0
-    left_out: dict[str, int] = field(default_factory=dict)  # the number of excluded items, by description
+    unread_lines: int = field(default=0, compare=False)
+    left_out: dict[str, int] = field(
+        default_factory=dict, compare=False
+    )  # the number of excluded items, by description
     # The unread lines, and the excluded items whose location the reader knows.
     unread_items: list[UnreadItem] = field(default_factory=list, compare=False, repr=False)

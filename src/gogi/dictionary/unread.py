@@ -7,7 +7,8 @@ from pathlib import Path
 
 from gogi.dictionary import notation
 from gogi.dictionary.model import Sense, UnreadItem
-from gogi.io.output_tables import escape_formula, write_rows
+from gogi.io.formulas import unescape_formula
+from gogi.io.output_tables import write_rows
 
 UNREAD_LINE = "unread line"
 UNCLOSED_BRACKET = "unclosed bracket"
@@ -50,12 +51,8 @@ def write_unread_items(path: Path, items: Iterable[UnreadItem]) -> None:
 def read_unread_items(path: Path) -> list[UnreadItem]:
     """Return the items that `write_unread_items` wrote to `path`."""
     with path.open(encoding="utf-8-sig", newline="") as stream:
-        rows = [list(map(_unescape_formula, row)) for row in csv.reader(stream)]
+        rows = [list(map(unescape_formula, row)) for row in csv.reader(stream)]
     return [
         UnreadItem(kind, file, int(line) if line else None, sense_id, text)
         for kind, file, line, sense_id, text in rows[1:]
     ]
-
-
-def _unescape_formula(text: str) -> str:
-    return text[1:] if escape_formula(text[1:]) == text else text

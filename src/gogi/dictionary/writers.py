@@ -1,37 +1,44 @@
 """Writes a dictionary as a table or as WN-LMF. The readers `table` and `wn-lmf` read these back."""
 
-import os
 from pathlib import Path
 
 from gogi.dictionary.hierarchy import Hierarchy
-from gogi.dictionary.model import Dictionary
+from gogi.dictionary.model import Dictionary, Sense
+from gogi.dictionary.plain_text import format_spellings, select_cell_text
 from gogi.errors import GogiError
 from gogi.io.output_tables import is_table_output, write_rows
 
 _COLUMNS = dict.fromkeys(["sense_id", "headword", "reading", "spellings", "definition", "parent_id"], str)
 
 
-def check_new_file(path: Path) -> None:
-    """Raise GogiError unless `write_dictionary` can write `path`. It never replaces a file."""
-    if not (is_table_output(path) or path.suffix.lower() == ".xml"):
+def is_lmf_output(path: Path) -> bool:
+    return path.suffix.lower() == ".xml"
+
+
+def check_output_suffix(path: Path) -> None:
+    if not (is_table_output(path) or is_lmf_output(path)):
         raise GogiError("this suffix names no format. Use .csv, .xlsx, .parquet or .jsonl, or .xml for WN-LMF.", path)
-    if os.path.lexists(path):
-        raise GogiError("this file exists, and gogi does not replace a dictionary. Choose a new name.", path)
 
 
-def write_dictionary(dictionary: Dictionary, path: Path) -> None:
-    """Write the new file `path`, in the format of its suffix. In a table, a sense has a row for each parent."""
-    check_new_file(path)
-    if path.suffix.lower() == ".xml":
+def write_dictionary(dictionary: Dictionary, path: Path, mode: int | None = None) -> None:
+    """Write `path` with the permissions `mode`, in the format of its suffix. A table has a row for each edge."""
+    check_output_suffix(path)
+    if is_lmf_output(path):
         from gogi.dictionary.lmf_resource import build_lmf_resource
         from gogi.io.lmf import write_lmf
 
-        write_lmf(path, build_lmf_resource(dictionary))
+        write_lmf(path, build_lmf_resource(dictionary), mode)
         return
     hierarchy = Hierarchy(dictionary.edges)
     rows = (
-        (sense.sense_id, sense.headword, sense.reading, "／".join(sense.spellings), sense.definition, parent_id)
+        (*_list_cells(sense), parent_id)
         for sense in dictionary.senses
         for parent_id in hierarchy.list_parents(sense.sense_id) or [""]
     )
-    write_rows(path, _COLUMNS, rows)
+    write_rows(path, _COLUMNS, rows, mode=mode)
+
+
+def _list_cells(sense: Sense) -> tuple[str, ...]:
+    has_only_headword = sense.spellings == ((sense.headword,) if sense.headword else ())
+    spellings = sense.headword if has_only_headword else format_spellings(sense.spellings)
+    return sense.sense_id, sense.headword, sense.reading, spellings, select_cell_text(sense) or sense.definition

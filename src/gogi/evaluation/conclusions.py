@@ -62,7 +62,7 @@ def write_conclusions(
     selector = SettingSelector(selecting_effects, bases, next(filter(None, scores), {}), leaks)
     settings = {task: selector.recommend_setting(task) for task in (ALL_TASKS, *(item.task for item in tasks))}
     usable_settings = {
-        task: sorted({setting, *([] if task in invalid_tasks else selector.list_harmless_settings())})
+        task: sorted({setting, *([] if task in invalid_tasks else selector.list_eligible_settings())})
         for task, setting in settings.items()
     }
     columns = {"task": list(settings), "setting": list(settings.values())}

@@ -18,7 +18,7 @@ class SettingSelector:
     leaking_settings: Collection[str] = ()  # at least one root is not among these
 
     def recommend_setting(self, task: str = ALL_TASKS) -> str:
-        """Return the harmless setting whose chain has the largest sum of differences that help, in `task` or in all.
+        """Return the eligible setting whose chain has the largest sum of differences that help, in `task` or in all.
 
         Of equal settings, a task gets the recommendation of all tasks, or else the one with the fewest steps.
         """
@@ -32,9 +32,9 @@ class SettingSelector:
             total = self.root_scores.get(root, 0) + sum(gains.get(step, 0) for step in reversed(steps))
             return total, setting == preferred, -len(steps)
 
-        return max(self.list_harmless_settings(task), key=compute_sort_key)
+        return max(self.list_eligible_settings(task), key=compute_sort_key)
 
-    def list_harmless_settings(self, task: str = ALL_TASKS) -> list[str]:
+    def list_eligible_settings(self, task: str = ALL_TASKS) -> list[str]:
         """Return the settings whose chain has no leak, and no step that hurts in `task` or in any."""
         effects = self._select_effects(task)
         excluded = {*self.leaking_settings, *effects.loc[effects["verdict"] == "hurts", "setting"]}

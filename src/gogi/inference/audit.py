@@ -52,7 +52,11 @@ def run_audit(results_directory: Path) -> list[Finding]:
     arrow_types = {str: pa.string(), float: pa.float64()}
     schema = pa.schema({name: arrow_types[value_type] for name, value_type in FINDING_COLUMNS.items()})
     table = pa.Table.from_pylist([finding._asdict() for finding in findings], schema)
-    write_table(results_directory / AUDIT_TABLE, table, **metadata)
+    try:
+        write_table(results_directory / AUDIT_TABLE, table, **metadata)
+    except OSError as error:
+        logger.warning("the findings are not stored in %s (%s).", results_directory, error.strerror or error)
+        return findings
     if (jobs := read_manifest(results_directory)) is not None:
         other_jobs = [job for job in jobs if job.outputs != [AUDIT_TABLE]]
         write_manifest(results_directory, [*other_jobs, JobRecord(sorted(metadata["inputs"]), [AUDIT_TABLE])])

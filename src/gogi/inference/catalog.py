@@ -8,9 +8,10 @@ import pyarrow.compute as pc
 
 from gogi.dictionary.hierarchy import Hierarchy
 from gogi.dictionary.model import Edges, Sense
+from gogi.dictionary.sources import attach_sources
 from gogi.dictionary.tables import read_edges, read_senses
 from gogi.errors import GogiError
-from gogi.inference.run_files import SEARCH_INDEX, SENSES, find_output, require_output
+from gogi.inference.run_files import SEARCH_INDEX, SENSES, SOURCES, find_output, require_output
 from gogi.io.formats import read_arrays, read_arrow_table, read_columns
 from gogi.io.state import unflatten_state
 
@@ -18,7 +19,7 @@ from gogi.io.state import unflatten_state
 class SenseSummary(NamedTuple):
     sense_id: str
     headword: str  # its spellings
-    definition: str
+    definition: str  # the source's text
 
 
 class Catalog:
@@ -26,7 +27,10 @@ class Catalog:
 
     def __init__(self, results_directory: Path) -> None:
         self.directory = results_directory
-        self.senses = {sense.sense_id: sense for sense in read_senses(require_output(results_directory, SENSES))}
+        senses = read_senses(require_output(results_directory, SENSES))
+        if sources_path := find_output(results_directory, SOURCES):
+            senses = attach_sources(senses, sources_path)
+        self.senses = {sense.sense_id: sense for sense in senses}
 
     @cached_property
     def edges(self) -> Edges:
@@ -55,7 +59,7 @@ class Catalog:
         if not (sense := self.senses.get(sense_id)):
             return SenseSummary(sense_id, "", "")
         return SenseSummary(
-            sense_id, self._headwords.get(sense_id) or ", ".join(sense.spellings) or sense.headword, sense.definition
+            sense_id, self._headwords.get(sense_id) or ", ".join(sense.spellings) or sense.headword, sense.source_text
         )
 
     def read_cleaned_definitions(self, sense_id: str) -> dict[str, str | None]:

@@ -1,21 +1,24 @@
 """A trained `wsd` model, loaded from its directory. It ranks the senses of words in sentences."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
 from gogi import progress
+from gogi.cleaning.edits.drop_label_only import drop_label_only
+from gogi.dictionary.model import Sense
 from gogi.errors import GogiError
+from gogi.inference.model_directory import load_source_texts
 from gogi.inference.targets import TargetWord, WordNotFoundError, find_targets
 from gogi.inference.wsd_directory import load_wsd_model
-from gogi.io.sentences import iterate_sentences
-from gogi.io.text_files import get_format_suffix, normalize_characters
+from gogi.io.pipes import spool_input
+from gogi.io.sentences import is_xml, iterate_sentences
+from gogi.io.text_files import check_query_text, list_normalized_offsets, normalize_characters
 from gogi.io.wsd_files import iterate_targets
-from gogi.models.wsd.instances import Instance, build_instance
-from gogi.models.wsd.model import INSTANCES_PER_BATCH
+from gogi.models.wsd.instances import Instance, build_instance, iterate_batches
 
 _UNLIKELY_SENSE_FACTOR = 0.02
 
@@ -40,6 +43,8 @@ class Disambiguator:
     def __init__(self, directory: Path, transformer_name: str | None = None) -> None:
         self._model = load_wsd_model(directory, transformer_name)
         self._featurizer = self._model.featurizer
+        self._source_texts = load_source_texts(directory)
+        self._is_label_only = cache(self._check_label_only)
         self.language = self._featurizer.inventory.conventions.language
 
     def disambiguate(self, sentence: str, word: str = "", top: int = 5) -> list[DisambiguatedWord]:
@@ -48,8 +53,7 @@ class Disambiguator:
         Raises:
             GogiError: `word` is not in the sentence or in the dictionary, or the sentence is too long.
         """
-        targets = find_targets(normalize_characters(sentence), normalize_characters(word or ""), self._featurizer)
-        return self._rank_senses([(0, target) for target in targets], top)
+        return list(self._rank_batches(((0, target) for target in self._find_targets(sentence, word or "")), top))
 
     def disambiguate_sentences(
         self, sentences: Iterable[str], word: str = "", top: int = 5
@@ -65,39 +69,70 @@ class Disambiguator:
         Raises:
             GogiError: the file is malformed.
         """
-        file = Path(path).expanduser()
-        if get_format_suffix(file) == ".xml":
-            return self._rank_batches(self._iterate_xml_targets(file), top)
-        rows = (
-            (line, sentence, own_word or word) for line, sentence, own_word in iterate_sentences(file, self.language)
-        )
-        return self._rank_batches(self._iterate_targets(rows, file), top)
+        with spool_input(Path(path).expanduser()) as file:
+            if is_xml(file):
+                targets = self._iterate_xml_targets(file)
+            else:
+                rows = (row._replace(word=row.word or word) for row in iterate_sentences(file, self.language))
+                targets = self._iterate_targets(rows, file)
+            yield from self._rank_batches(targets, top)
+
+    def _find_targets(self, sentence: str, word: str) -> list[TargetWord]:
+        """Return the targets of `sentence`, with their spans and spellings in that very string."""
+        text = normalize_characters(check_query_text(sentence, "a sentence"))
+        targets = find_targets(text, normalize_characters(check_query_text(word, "a word")), self._featurizer)
+        offsets = range(len(text) + 1) if len(text) == len(sentence) else list_normalized_offsets(sentence)
+        results = []
+        for target in map(self._remove_label_only_senses, targets):
+            start, end = offsets[target.start], offsets[target.start + len(target.word)]
+            if target.instance.candidates or word:
+                results.append(target._replace(start=start, word=sentence[start:end]))
+        return results
+
+    def _remove_label_only_senses(self, target: TargetWord) -> TargetWord:
+        senses = self._featurizer.inventory.entry_senses
+        candidates = [entry for entry in target.instance.candidates if not self._is_label_only(senses.item(entry))]
+        return target._replace(instance=target.instance._replace(candidates=candidates))
+
+    def _check_label_only(self, index: int) -> bool:
+        """Whether the sense only groups others under a label. A sense that never had a definition is no such group."""
+        inventory, definition = self._featurizer.inventory, self._featurizer.profiles.definitions[index]
+        if not definition:
+            return (
+                bool(self._source_texts.get_text(inventory.sense_ids[index], ""))
+                and inventory.relatives[[index]].nnz > 0
+            )
+        return drop_label_only(Sense("", "", "", (), definition, inventory.conventions)) is None
 
     def _iterate_xml_targets(self, path: Path) -> Iterator[tuple[int | str, TargetWord]]:
         for target in iterate_targets(path, self.language):
-            yield target.instance_id, TargetWord(target.start, build_instance(target, self._featurizer.inventory))
+            instance = build_instance(target, self._featurizer.inventory)
+            yield (
+                target.instance_id,
+                self._remove_label_only_senses(TargetWord(target.start, instance.context.target, instance)),
+            )
 
     def _iterate_targets(
         self, rows: Iterable[tuple[int, str, str]], path: Path | None = None
     ) -> Iterator[tuple[int | str, TargetWord]]:
         for source, sentence, word in rows:
             try:
-                targets = find_targets(normalize_characters(sentence), normalize_characters(word), self._featurizer)
+                targets = self._find_targets(sentence, word)
             except WordNotFoundError:
-                targets = [TargetWord(0, Instance("", word, 0, len(word), "", [], []))]
+                targets = [TargetWord(0, word, Instance("", word, 0, len(word), "", [], []))]
             except GogiError as error:
                 raise GogiError(str(error), path, source if path else None) from None
             yield from ((source, target) for target in targets)
 
     def _rank_batches(self, targets: Iterator[tuple[int | str, TargetWord]], top: int) -> Iterator[DisambiguatedWord]:
+        if top < 1:
+            raise GogiError(f"`top` must be at least 1, not {top}.")
         word_count = 0
-        while batch := list(islice(targets, INSTANCES_PER_BATCH)):
+        for batch in iterate_batches(targets, lambda item: len(item[1].instance.candidates)):
             yield from self._rank_senses(batch, top)
             progress.update("disambiguating words", word_count := word_count + len(batch))
 
     def _rank_senses(self, targets: Sequence[tuple[int | str, TargetWord]], top: int) -> list[DisambiguatedWord]:
-        if top < 1:
-            raise GogiError(f"`top` must be at least 1, not {top}.")
         instances = self._featurizer.remove_dropped_candidates([target.instance for _, target in targets])
         pairs, scores = self._model.score_candidates(instances)
         rows_and_entries = zip(pairs.rows.tolist(), pairs.entries.tolist(), strict=True)
@@ -108,12 +143,14 @@ class Disambiguator:
         for (source, target), first, stop in zip(targets, offsets, offsets[1:], strict=False):
             best = order[first : min(stop, first + top)]
             senses = list(map(self._describe_entry, scores[best].tolist(), pairs.entries[best].tolist()))
-            word = target.instance.context.target
-            words.append(DisambiguatedWord(source, word, target.start, target.start + len(word), senses))
+            words.append(DisambiguatedWord(source, target.word, target.start, target.start + len(target.word), senses))
         return words
 
     def _describe_entry(self, score: float, entry: int) -> RankedSense:
         inventory = self._featurizer.inventory
         index = inventory.entry_senses.item(entry)
-        spellings, definition = ", ".join(inventory.list_spellings(index)), self._featurizer.profiles.definitions[index]
-        return RankedSense(score, inventory.sense_ids[index], spellings, definition, inventory.entry_keys[entry])
+        sense_id = inventory.sense_ids[index]
+        text = self._source_texts.get_text(sense_id, self._featurizer.profiles.definitions[index])
+        return RankedSense(
+            score, sense_id, ", ".join(inventory.list_spellings(index)), text, inventory.entry_keys[entry]
+        )

@@ -13,8 +13,9 @@ from gogi.cache.content_hash import compute_content_hash
 from gogi.cleaning.settings import EditPipeline
 from gogi.config.model import DictionaryFormat, TokenizerConfig
 from gogi.dictionary.model import Conventions
+from gogi.dictionary.sources import SOURCES_FILE, SourceTexts
 from gogi.errors import GogiError
-from gogi.io.atomic import atomic_write
+from gogi.io.atomic import atomic_write, copy_file
 from gogi.io.formats import FORMAT_VERSION
 from gogi.models.model_files import ModelFiles
 
@@ -75,6 +76,11 @@ def check_weights(directory: Path, expected_sha256: str) -> None:
         )
 
 
+def load_source_texts(directory: Path) -> SourceTexts:
+    """Return the texts that the model in `directory` shows. Without them it shows the definitions that it read."""
+    return SourceTexts(path if (path := directory / SOURCES_FILE).is_file() else None)
+
+
 def list_lookup_files(directory: Path, manifest: ModelManifest) -> list[Path]:
     """Return the sense tables in `directory` for the lookup of the model's edits, if they take one.
 
@@ -100,18 +106,26 @@ def name_model_files(files: ModelFiles) -> dict[str, Path | None]:
     return dict(zip(_SENSE_MODEL_FILES, files[1:], strict=True))
 
 
-def write_model_directory(directory: Path, sources: Mapping[str, Path | None], manifest: ModelManifest) -> None:
-    """Link or copy `sources` into `directory` under their names, replacing any earlier model. The manifest is last."""
+def write_model_directory(
+    directory: Path, sources: Mapping[str, Path | None], manifest: ModelManifest, uses_links: bool = False
+) -> list[Path]:
+    """Copy `sources` into `directory` under their names, replacing any earlier model, and return the new files.
+
+    With `uses_links` they are hard links where that is possible. The manifest is written last.
+    """
     directory.mkdir(parents=True, exist_ok=True)
     if not manifest.encoder_directory:
         shutil.rmtree(directory / "encoder", ignore_errors=True)
-    for name in (*_SENSE_MODEL_FILES, SENSES_FILE, *LOOKUP_FILES):
+    files = []
+    for name in (*_SENSE_MODEL_FILES, SENSES_FILE, SOURCES_FILE, *LOOKUP_FILES):
         if (source := sources.get(name)) != directory / name:
             (directory / name).unlink(missing_ok=True)
             if source:
-                _link_or_copy(source, directory / name)
+                files.append(directory / name)
+                (_link_or_copy if uses_links else copy_file)(source, directory / name)
     with atomic_write(directory / MANIFEST_FILE) as temporary_path:
         temporary_path.write_text(manifest.model_dump_json(indent=1), "utf-8")
+    return files
 
 
 def _link_or_copy(source: Path, destination: Path) -> None:
@@ -119,4 +133,4 @@ def _link_or_copy(source: Path, destination: Path) -> None:
     try:
         os.link(source, destination)
     except OSError:
-        shutil.copyfile(source, destination)
+        copy_file(source, destination)

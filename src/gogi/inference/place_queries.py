@@ -9,6 +9,7 @@ from gogi.dictionary.notation import check_limits
 from gogi.errors import GogiError
 from gogi.inference.predictor import Parent
 from gogi.io.definitions import DefinitionRow, read_definitions
+from gogi.io.pipes import spool_input
 
 MIN_CONFIDENT_SCORE = 0.2
 
@@ -20,7 +21,8 @@ def read_query_rows(definition: str, path: Path | None, dictionary: DictionaryCo
         GogiError: there is no definition, or one exceeds a size limit.
     """
     if path:
-        rows = read_definitions(path, dict[str, str](dictionary.columns.items()), dictionary.language)
+        with spool_input(path) as file:
+            rows = read_definitions(file, dict[str, str](dictionary.columns.items()), dictionary.language)
     elif normalize_whitespace(definition):
         rows = [DefinitionRow(0, "", definition)]
     else:

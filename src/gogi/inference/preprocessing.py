@@ -12,9 +12,11 @@ from gogi.config.registry import BUILT_IN_EDITS
 from gogi.dictionary import notation
 from gogi.dictionary.builder import format_definition, normalize_whitespace, widen_parentheses
 from gogi.dictionary.model import Sense
+from gogi.dictionary.plain_text import convert_cell_text
 from gogi.errors import GogiError
 from gogi.inference.model_directory import ModelManifest
 from gogi.installation import PACKAGE_ROOT
+from gogi.io.text_files import check_query_text
 from gogi.text.definitions import build_sense_texts
 from gogi.text.token_tables import SenseText
 
@@ -38,6 +40,7 @@ class TextPreprocessor:
 
     def _parse_sense(self, line: str) -> Sense:
         """Convert `definition` or `headword<TAB>definition` to the sense that the dictionary's reader would yield."""
+        check_query_text(line, "a definition")
         fields = line.strip().partition("\t") if "\t" in line.strip() else ("", "", line)
         headword, _, text = map(normalize_whitespace, fields)
         notation.check_limits(text)
@@ -46,8 +49,10 @@ class TextPreprocessor:
         format_name, language = self.manifest.dictionary_format, self.manifest.conventions.language
         if format_name in ("wordnet", "kaikki", "gcide", "wn-lmf", "tei") and text[-1:].isalnum():
             text = format_definition(language, [text])
-        elif format_name in ("wordnet", "kaikki", "wn-lmf", "tei") or language != "ja":
+        elif format_name in ("wordnet", "kaikki", "wn-lmf", "tei"):
             text = widen_parentheses(text)
+        else:
+            text = convert_cell_text(text, language)
         return Sense("", headword, "", (headword,) if headword else (), text, self.manifest.conventions)
 
     def _warn_headword_ignored(self) -> None:

@@ -6,6 +6,7 @@ from gogi.cache.run_manifest import is_current, require_current
 from gogi.errors import GogiError
 
 SENSES, SOURCE_CONFIG, SEARCH_INDEX = "dictionary/senses.parquet", "dictionary/source.json", "search/index.safetensors"
+SOURCES = "dictionary/sources.parquet"
 
 
 def find_output(results_directory: Path, output: str) -> Path | None:

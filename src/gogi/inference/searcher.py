@@ -13,8 +13,9 @@ from gogi.arrays import FloatArray, IntArray
 from gogi.dictionary.inventory import fold_lemma
 from gogi.dictionary.notation import check_limits
 from gogi.dictionary.parts_of_speech import ANY
+from gogi.dictionary.sources import SourceTexts
 from gogi.errors import GogiError
-from gogi.io.text_files import normalize_characters
+from gogi.io.text_files import check_query_text, normalize_characters
 from gogi.models.search.index import load_search_index
 from gogi.models.search.views import split_definition
 
@@ -34,8 +35,12 @@ class SenseMatch(NamedTuple):
 
 
 class Searcher:
-    def __init__(self, path: Path, transformer_name: str | None = None) -> None:
-        """`transformer_name` replaces that of the index in `path`, if its directory has moved."""
+    def __init__(self, path: Path, transformer_name: str | None = None, sources: Path | None = None) -> None:
+        """`transformer_name` replaces that of the index in `path`, if its directory has moved.
+
+        `sources` is the table of the texts that the matches show.
+        """
+        self._source_texts = SourceTexts(sources)
         self.index, self._metadata = load_search_index(path)
         self._transformer_name = transformer_name
 
@@ -58,7 +63,8 @@ class Searcher:
         for batch in batched(descriptions, max(1, _MAX_SCORES_PER_BATCH // len(self.index.priors))):
             if completed:
                 progress.update("searching", completed)
-            yield from self._search_batch(list(map(normalize_characters, batch)), top)
+            texts = [normalize_characters(check_query_text(text, "a description")) for text in batch]
+            yield from self._search_batch(texts, top)
             completed += len(batch)
 
     def find_neighbors(self, sense_id: str, top: int = 10) -> list[SenseMatch]:
@@ -71,7 +77,7 @@ class Searcher:
 
         _check_top(top)
         index = self.index
-        if (sense := self._index_by_sense_id.get(sense_id.strip())) is None:
+        if (sense := self._index_by_sense_id.get(check_query_text(sense_id, "a sense id").strip())) is None:
             raise GogiError(f"the dictionary has no sense {sense_id!r}. `gogi search WORD` lists a word's sense ids.")
         vectors = index.transformer["glosses"][[sense]] + index.transformer["mean"][1] if index.transformer else None
         gloss = split_definition(index.definitions[sense], index.inventory.conventions.language)[0]
@@ -82,8 +88,9 @@ class Searcher:
         return [self.describe_sense(candidates[row], scores[row]) for row in _select_best(scores, top) if scores[row]]
 
     def describe_sense(self, sense_index: int, score: float) -> SenseMatch:
-        columns = self.index.inventory.sense_ids, self.index.headwords, self.index.definitions
-        return SenseMatch(float(score), *(column[sense_index] for column in columns))
+        sense_id = self.index.inventory.sense_ids[sense_index]
+        text = self._source_texts.get_text(sense_id, self.index.definitions[sense_index])
+        return SenseMatch(float(score), sense_id, self.index.headwords[sense_index], text)
 
     def _search_batch(self, descriptions: Sequence[str], top: int) -> Iterator[list[SenseMatch]]:
         for description in descriptions:

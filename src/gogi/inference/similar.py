@@ -11,14 +11,19 @@ import numpy as np
 from gogi.arrays import normalize_rows
 from gogi.cache.run_manifest import require_current
 from gogi.dictionary.lexicon import Lexicon, read_lexicon
+from gogi.dictionary.plain_text import convert_to_plain_text
+from gogi.dictionary.sources import SourceTexts
 from gogi.embeddings.sense_vectors import SenseVectors, read_sense_vectors
 from gogi.embeddings.word_vectors import WordVectors, read_vectors
 from gogi.errors import GogiError
+from gogi.inference.run_files import SOURCES, find_output
 from gogi.io.formats import read_arrays, read_columns, read_metadata
+from gogi.io.text_files import check_query_text
 from gogi.tasks.similarity.look_up import look_up_word
 from gogi.tasks.similarity.measures import find_closest_rows, get_synset_vectors, get_word_vector, list_synset_ids
 from gogi.tasks.similarity.pair_files import is_japanese, normalize_word
 from gogi.tasks.similarity.pairs import Pair
+from gogi.tasks.similarity.plan import DICTIONARY_LEXICON
 
 if TYPE_CHECKING:
     from gogi.tasks.similarity.combined_model import CombinedModel
@@ -49,6 +54,7 @@ class WordComparer:
             raise GogiError(message, results_directory)
         require_current(results_directory, "senses/index.parquet")
         self._directory, self._transformer_name = results_directory, transformer_name
+        self._source_texts = SourceTexts(find_output(results_directory, SOURCES))
         names, languages, lexicons = read_columns(index_path, "vectors", "language", "lexicon")
         self._languages, self._lexicon_files = (
             dict(zip(names, values, strict=True)) for values in (languages, lexicons)
@@ -79,7 +85,10 @@ class WordComparer:
         """As `compare_words`, with None for a pair that it would reject. This is faster for many pairs."""
         if method not in (None, *METHODS):
             raise GogiError(f"there is no method `{method}`. Use one of: {', '.join(METHODS)}.")
-        pairs = [(normalize_word(first), normalize_word(second)) for first, second in pairs]
+        texts = [
+            normalize_word(check_query_text(word, "a word")) for first, second in pairs for word in (first, second)
+        ]
+        pairs = list(zip(texts[::2], texts[1::2], strict=True))
         results: list[WordSimilarity | None] = [None] * len(pairs)
         rows_by_names: dict[tuple[str, ...], list[int]] = {}
         for row, words in enumerate(pairs):
@@ -148,7 +157,10 @@ class WordComparer:
         )
         for side, row in zip(sides, rows, strict=True):
             sense_id = list_synset_ids(side, senses)[row]
-            closest_senses.append((side.word, sense_id, lexicon.definitions[lexicon.index_by_sense_id[sense_id]]))
+            text = convert_to_plain_text(lexicon.definitions[lexicon.index_by_sense_id[sense_id]], lexicon.language)
+            if Path(self._lexicon_files[name]).stem == DICTIONARY_LEXICON or lexicon.language != "en":
+                text = self._source_texts.get_text(sense_id, text)
+            closest_senses.append((side.word, sense_id, text))
         return WordSimilarity(float(first[rows[0]] @ second[rows[1]]), "SynsetMax", name, _COSINE_SCALE, closest_senses)
 
     def _compare_word_vectors(self, words: tuple[str, str], name: str) -> WordSimilarity | None:

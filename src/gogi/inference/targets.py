@@ -1,6 +1,5 @@
 """Finds the words to disambiguate in a sentence, and their candidate senses."""
 
-import re
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple
@@ -23,6 +22,7 @@ class WordNotFoundError(GogiError):
 
 class TargetWord(NamedTuple):
     start: int  # in the whole sentence, which the instance's context may crop
+    word: str  # as it is written there
     instance: Instance
     unlikely_entries: Sequence[int] = ()  # candidates whose part of speech does not suit the word's form
 
@@ -32,12 +32,10 @@ def find_targets(sentence: str, word: str, featurizer: Featurizer) -> list[Targe
 
     Raises:
         WordNotFoundError: see that class.
-        GogiError: `sentence` exceeds MAX_SENTENCE_LENGTH, or is not valid Unicode.
+        GogiError: `sentence` exceeds MAX_SENTENCE_LENGTH.
     """
     if len(sentence) > MAX_SENTENCE_LENGTH:
         raise GogiError(f"this sentence has over {MAX_SENTENCE_LENGTH:,} characters. Write one sentence per line.")
-    if re.search("[\ud800-\udfff]", sentence + word):
-        raise GogiError("this text contains bytes that are not text. Pass it in UTF-8.")
     analyzer, lemmas = featurizer.vectorizer.analyzer, featurizer.inventory.index_by_lemma
     matches = analyzer.find_lemmas(sentence, lemmas)
     groups = [list(group) for _, group in groupby(matches, lambda match: (match.start, match.end))]
@@ -103,4 +101,4 @@ def _build_target(sentence: str, matches: list[LemmaMatch], featurizer: Featuriz
                     unlikely_entries.append(entry)
     start, end, lemma, *_ = matches[0]
     instance = Instance("", *crop_context(sentence, start, end), lemma, list(entry_by_sense.values()), [])
-    return TargetWord(start, instance, unlikely_entries)
+    return TargetWord(start, sentence[start:end], instance, unlikely_entries)

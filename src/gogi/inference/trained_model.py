@@ -19,6 +19,7 @@ from gogi.inference.model_directory import (
     check_weights,
     list_lookup_files,
     list_model_files,
+    load_source_texts,
     read_model_manifest,
 )
 from gogi.inference.predictor import Parent, Predictor
@@ -36,6 +37,7 @@ class TrainedModel:
         """
         self.directory, self.manifest, self._config = directory, read_model_manifest(directory), config
         check_weights(directory, self.manifest.weights_sha256)
+        self._source_texts = load_source_texts(directory)
         lookup = build_lookup([], *list_lookup_files(directory, self.manifest))
         self._preprocessor = TextPreprocessor(self.manifest, config, lookup)
         self._predictor = self._load_predictor(encoder_source)
@@ -63,7 +65,12 @@ class TrainedModel:
                 f"this model has no relation `{relation}`. Name one with --relation: {', '.join(relations)}."
             )
         batches = self._iterate_batches(definitions, _PLACE_BATCH_SIZE)
-        return [parents for texts in batches for parents in self._predictor.rank_parents(texts, top, relation)]
+        rankings = (parents for texts in batches for parents in self._predictor.rank_parents(texts, top, relation))
+        get_text = self._source_texts.get_text
+        return [
+            [parent._replace(definition=get_text(parent.sense_id, parent.definition)) for parent in parents]
+            for parents in rankings
+        ]
 
     @cached_property
     def _encoder_model(self) -> "TrainedModel | None":
@@ -83,6 +90,7 @@ class TrainedModel:
     def _iterate_batches(self, definitions: Sequence[str | Sense], batch_size: int) -> Iterator[list[SenseText]]:
         if isinstance(definitions, str | Sense):
             raise TypeError("`definitions` must be a list, not a single definition")
+        definitions = list(definitions)
         for start in range(0, len(definitions), batch_size):
             texts = self._preprocessor.build_texts(definitions[start : start + batch_size])
             yield texts

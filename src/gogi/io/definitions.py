@@ -28,7 +28,7 @@ def read_definitions(path: Path, columns: Mapping[str, str], language: str | Non
     Args:
         path: the file.
         columns: further headers to accept, by column name.
-        language: the language of the text, which orders the candidate encodings.
+        language: the language of the text, which selects the candidate encodings.
 
     Raises:
         GogiError: the file has no definition, a row lacks one, or the columns are ambiguous.

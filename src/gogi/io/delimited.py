@@ -7,7 +7,7 @@ from itertools import islice, pairwise
 from pathlib import Path
 
 from gogi.errors import GogiError
-from gogi.io.schema import MAX_PREAMBLE_ROWS, Row, Schema, Table
+from gogi.io.schema import MAX_PREAMBLE_ROWS, PREAMBLE_ROWS, Row, Schema, Table
 
 CODE_FENCE = re.compile(r"\s*```\w*\s*")
 _HEADER_DELIMITERS = "\t,;|"
@@ -30,10 +30,12 @@ def parse_delimited(numbered_lines: Iterable[tuple[int, str]], schema: Schema, p
     if match := _find_header(sample[:MAX_PREAMBLE_ROWS], schema):
         start, delimiter = match
         width = len(_split_line(lines[start], delimiter, schema))
-        (header_line, header), *rows = _parse_rows(lines, start, delimiter, width, schema, path)
-        return Table(path, schema, rows, header, header_line, delimiter)
+        ((header_line, header), *rows), is_quoted = _parse_rows(lines, start, delimiter, width, schema, path)
+        counts = {PREAMBLE_ROWS: sum(index < start for index, _ in sample)}
+        return Table(path, schema, rows, header, header_line, delimiter, is_quoted, unread_counts=counts)
     delimiter = _detect_delimiter([line for _, line in sample], schema)
-    return Table(path, schema, _parse_rows(lines, 0, delimiter, schema.min_width, schema, path), delimiter=delimiter)
+    rows, is_quoted = _parse_rows(lines, 0, delimiter, schema.min_width, schema, path)
+    return Table(path, schema, rows, delimiter=delimiter, is_quoted=is_quoted)
 
 
 def _blank_non_data_lines(lines: list[str], schema: Schema) -> None:
@@ -84,15 +86,18 @@ def _detect_delimiter(sample: Sequence[str], schema: Schema) -> str:
     return max(schema.delimiters, key=score_delimiter)
 
 
-def _parse_rows(lines: list[str], start: int, delimiter: str, width: int, schema: Schema, path: Path) -> list[Row]:
+def _parse_rows(
+    lines: list[str], start: int, delimiter: str, width: int, schema: Schema, path: Path
+) -> tuple[list[Row], bool]:
+    """Return the rows, and whether they were read with CSV's quoting."""
     numbered_lines = enumerate(lines[start:], start + 1)
     if delimiter == " ":
-        return [(line_number, _split_line(line, " ", schema)) for line_number, line in numbered_lines]
+        return [(line_number, _split_line(line, " ", schema)) for line_number, line in numbered_lines], False
     if delimiter != "\t":
-        return _parse_quoted(lines, start, delimiter, path)
+        return _parse_quoted(lines, start, delimiter, path), True
     if rows := _parse_tsv_if_quoted(lines, start, width, path):
-        return rows
-    return [(line_number, list(map(str.strip, line.split("\t")))) for line_number, line in numbered_lines]
+        return rows, True
+    return [(line_number, list(map(str.strip, line.split("\t")))) for line_number, line in numbered_lines], False
 
 
 def _parse_quoted(lines: list[str], start: int, delimiter: str, path: Path) -> list[Row]:

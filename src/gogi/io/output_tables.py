@@ -2,46 +2,63 @@
 
 import csv
 import json
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import batched
 from pathlib import Path
 
 from gogi.errors import GogiError
 from gogi.io.atomic import atomic_write
+from gogi.io.formulas import escape_formula
 
 Value = str | int | float
 Rows = Iterable[Sequence[Value]]
 Columns = Mapping[str, type]  # the type of each column's values
-_FORMULA_PREFIXES = ("=", "+", "-", "@", "\t", "\r")
-_MAX_EXCEL_ROWS, _ROWS_PER_GROUP = 1_048_575, 20_000
-
-
-def escape_formula(text: str) -> str:
-    """Prefix `text` with an apostrophe if a spreadsheet would evaluate it as a formula."""
-    return f"'{text}" if text.lstrip(" ").startswith(_FORMULA_PREFIXES) else text
+_MAX_EXCEL_ROWS = 1_048_575
+_MAX_EXCEL_CELL_LENGTH = 32_767
+_ROWS_PER_GROUP = 20_000
+# Excel reads _x0041_ as the character with that code, which is also how it stores control characters.
+_ESCAPED_IN_EXCEL = re.compile(r"_(?=x[0-9A-Fa-f]{4}_)|[\0-\x08\x0b-\x1f\ufffe\uffff]")
+_LINE_BREAKS = re.compile(r"[\t\n\v\f\r\x85\u2028\u2029]+")
 
 
 def format_value(value: Value) -> str:
     return f"{value:.3f}" if isinstance(value, float) else str(value)
 
 
+def format_line(values: Iterable[Value], separator: str) -> str:
+    """Return `values` on one line. A tab or a line break in a value becomes a space."""
+    return separator.join(_LINE_BREAKS.sub(" ", format_value(value)) for value in values)
+
+
+def escape_cell_text(text: str) -> str:
+    """Return `text` as a workbook stores it. Raises GogiError if it is too long for a cell."""
+    escaped = _ESCAPED_IN_EXCEL.sub(lambda match: f"_x{ord(match[0]):04X}_", text)
+    if len(escaped) > _MAX_EXCEL_CELL_LENGTH:
+        message = f"the text {text[:20]!r}… has {len(text):,} characters, and a cell holds {_MAX_EXCEL_CELL_LENGTH:,}."
+        raise GogiError(f"{message} Use .csv, .jsonl or .parquet.")
+    return escaped
+
+
 def is_table_output(path: Path) -> bool:
     return path.suffix.lower() in _WRITERS
 
 
-def write_rows(path: Path, columns: Columns, rows: Rows, separator: str = "\t") -> None:
+def write_rows(path: Path, columns: Columns, rows: Rows, separator: str = "\t", mode: int | None = None) -> None:
     """A suffix other than .csv, .xlsx, .parquet and .jsonl gives lines of values and `separator`, with no header.
+
+    `mode` is as in `atomic_write`.
 
     Raises:
         GogiError: the file cannot be written. An earlier file at `path` is then unchanged.
     """
     try:
-        with atomic_write(path) as temporary_path:
+        with atomic_write(path, mode) as temporary_path:
             if is_table_output(path):
                 _WRITERS[path.suffix.lower()](temporary_path, columns, rows)
             else:
                 with temporary_path.open("w", encoding="utf-8", newline="\n") as file:
-                    file.writelines(separator.join(map(format_value, row)) + "\n" for row in rows)
+                    file.writelines(format_line(row, separator) + "\n" for row in rows)
     except OSError as error:
         raise GogiError(f"can't write this file ({error.strerror or error}). Choose another path.", path) from None
 
@@ -49,7 +66,7 @@ def write_rows(path: Path, columns: Columns, rows: Rows, separator: str = "\t") 
 def _write_csv(path: Path, columns: Columns, rows: Rows) -> None:
     with path.open("w", encoding="utf-8-sig", newline="") as file:  # Excel requires the byte order mark
         writer = csv.writer(file)
-        writer.writerow(columns)
+        writer.writerow(map(escape_formula, columns))
         writer.writerows([escape_formula(format_value(value)) for value in row] for row in rows)
 
 
@@ -71,7 +88,7 @@ def _write_parquet(path: Path, columns: Columns, rows: Rows) -> None:
 
 def _write_workbook(path: Path, columns: Columns, rows: Rows) -> None:
     from openpyxl import Workbook
-    from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE, WriteOnlyCell
+    from openpyxl.cell.cell import WriteOnlyCell
 
     workbook = Workbook(write_only=True)
     sheet = workbook.create_sheet()
@@ -79,14 +96,14 @@ def _write_workbook(path: Path, columns: Columns, rows: Rows) -> None:
     def build_cell(value: Value) -> object:
         if not isinstance(value, str):
             return value
-        if not (text := ILLEGAL_CHARACTERS_RE.sub(" ", value)).startswith(("=", "#")):
+        if not (text := escape_cell_text(value)).startswith(("=", "#")):
             return text  # faster than a cell object
         cell = WriteOnlyCell(sheet, text)
         cell.data_type = "s"  # never a formula or an error value
         return cell
 
     try:
-        sheet.append(list(columns))
+        sheet.append(list(map(build_cell, columns)))
         for count, row in enumerate(rows, 1):
             if count > _MAX_EXCEL_ROWS:
                 raise GogiError(f"a worksheet holds {_MAX_EXCEL_ROWS:,} rows. Use .csv or .parquet.", "--output")

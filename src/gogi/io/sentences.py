@@ -1,14 +1,18 @@
 """Reads the sentences that `gogi disambiguate --file` takes."""
 
+import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
+from gogi.io.parquet import PARQUET_MAGIC
 from gogi.io.schema import Schema
 from gogi.io.tables import read_user_table
-from gogi.io.text_files import get_format_suffix, read_numbered_lines
+from gogi.io.text_files import get_format_suffix, read_first_bytes, read_numbered_lines
+from gogi.io.workbook import WORKBOOK_MAGICS
 
 _TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx", ".xls", ".parquet", ".jsonl", ".json")
+_XML_START = re.compile(rb"(?:\xef\xbb\xbf)?\s*<(?:\?xml|corpus)")
 _SCHEMA = Schema(
     {
         "sentence": ("sentence", "text", "context", "example", "文", "例文", "用例", "本文"),
@@ -26,13 +30,25 @@ class SentenceRow(NamedTuple):
     word: str  # empty for every word
 
 
-def is_table(path: Path) -> bool:
-    return get_format_suffix(path) in _TABLE_SUFFIXES
+def is_xml(path: Path) -> bool:
+    """Whether `path` is a .data.xml file. Without a suffix, as for a pipe, its first bytes decide."""
+    suffix = get_format_suffix(path)
+    return suffix == ".xml" if suffix else bool(_XML_START.match(read_first_bytes(path, 100)))
+
+
+def is_table(path: Path, language: str) -> bool:
+    """Whether `path` is a table and not plain text. Without a suffix, its first bytes or its header decide."""
+    if suffix := get_format_suffix(path):
+        return suffix in _TABLE_SUFFIXES
+    if read_first_bytes(path, 4) in (*WORKBOOK_MAGICS, PARQUET_MAGIC):
+        return True
+    line = next((line for _, line in read_numbered_lines(path, language=language) if line.strip()), "")
+    return bool(_SCHEMA.score_header(re.split(r"[\t,;|]", line), is_first_row=True)) or line.startswith('{"')
 
 
 def iterate_sentences(path: Path, language: str) -> Iterator[SentenceRow]:
     """Yield the rows of a table, or the lines of plain text, which is streamed. Raises GogiError if it is malformed."""
-    if is_table(path):
+    if is_table(path, language):
         rows = read_user_table(path, _SCHEMA, language).select_columns("sentence", "word")
         yield from (SentenceRow(line, *cells) for line, cells in rows)
     else:

@@ -1,5 +1,6 @@
 """Reads a table in any supported format."""
 
+import codecs
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import chain, dropwhile, islice
@@ -7,6 +8,7 @@ from pathlib import Path
 
 from gogi.errors import GogiError
 from gogi.io.delimited import parse_delimited
+from gogi.io.formulas import is_formula, unescape_formula
 from gogi.io.json_lines import is_json, parse_json_table
 from gogi.io.parquet import PARQUET_MAGIC, read_parquet
 from gogi.io.schema import MAX_PREAMBLE_ROWS, Row, Schema, Table
@@ -22,7 +24,7 @@ def read_user_table(path: Path, schema: Schema, language: str | None = None) -> 
     Args:
         path: the file. Its format follows from its content and its last suffix.
         schema: the expected columns.
-        language: the language of the text, which orders the candidate encodings.
+        language: the language of the text, which selects the candidate encodings.
 
     Raises:
         GogiError: the file is malformed, or has more than `schema.max_rows` rows.
@@ -37,6 +39,8 @@ def read_user_table(path: Path, schema: Schema, language: str | None = None) -> 
         first_lines = list(islice(lines, MAX_PREAMBLE_ROWS))
         parse = parse_json_table if is_json(path, first_lines) else parse_delimited
         table = parse(chain(first_lines, lines), schema, path)
+        if magic.startswith(codecs.BOM_UTF8) and table.delimiter == ",":
+            table = _unescape_formulas(table)
     rows: Iterable[Row] = (row for row in table.rows if any(row[1]))
     if table.header is not None:
         rows = _align_with_header(rows, table.header, table)
@@ -46,6 +50,14 @@ def read_user_table(path: Path, schema: Schema, language: str | None = None) -> 
     if schema.max_rows and len(table.rows) > schema.max_rows:
         raise _build_size_error(schema, path)
     return table
+
+
+def _unescape_formulas(table: Table) -> Table:
+    """Undo `escape_formula` in a CSV file as gogi writes it. One unescaped formula shows that gogi did not."""
+    if any(is_formula(cell) for _, cells in table.rows for cell in cells):
+        return table
+    rows = [(line, list(map(unescape_formula, cells))) for line, cells in table.rows]
+    return replace(table, rows=rows, is_escaped=rows != table.rows)
 
 
 def _limit_lines(lines: Iterator[tuple[int, str]], schema: Schema, path: Path) -> Iterator[tuple[int, str]]:

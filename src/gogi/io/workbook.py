@@ -3,12 +3,15 @@
 import io
 import re
 import zipfile
+from dataclasses import replace
 from pathlib import Path
 from typing import IO, TYPE_CHECKING
 
 from gogi.errors import GogiError
-from gogi.io.schema import MAX_PREAMBLE_ROWS, Row, Schema, Table, format_cell, format_names
-from gogi.io.text_files import check_zip_expansion, open_bytes, wrap_read_errors
+from gogi.io.archives import check_zip_expansion
+from gogi.io.schema import MAX_PREAMBLE_ROWS, PREAMBLE_ROWS, Row, Schema, Table, format_cell, format_names
+from gogi.io.text_files import open_bytes, wrap_read_errors
+from gogi.io.workbook_parts import find_sheet_part, parse_cell_reference, parse_column_number
 
 if TYPE_CHECKING:
     from python_calamine import CalamineSheet
@@ -18,6 +21,10 @@ WORKBOOK_MAGICS = (_ZIP_MAGIC, _OLE_MAGIC)  # .xlsx and .xls
 MAX_WORKBOOK_BYTES = 500_000_000
 MAX_SHEET_CELLS = 20_000_000
 _SCAN_BLOCK_BYTES = 1 << 22
+# A formula whose result is empty text has the type "str".
+_FORMULA_WITHOUT_VALUE = re.compile(
+    rb'<c r="([A-Z]+\d+)"(?![^<>]*t="str")[^<>]*+><f(?:[^<>]*/>|[^<>]*+>[^<]*+</f>)(?:<v ?/>|<v></v>)?</c>'
+)
 _NON_EMPTY_CELL = re.compile(rb' r="([A-Z]{1,7})(\d{1,10})"[^<>]*+(?<!/)>')
 
 
@@ -27,8 +34,9 @@ def read_workbook(path: Path, schema: Schema) -> Table:
     Raises:
         GogiError: several sheets qualify, or the workbook is damaged or exceeds a size limit.
     """
-    sheets = {name: rows for name, rows in _read_sheets(path).items() if rows}
-    tables = {name: _split_header(rows, schema, path) for name, rows in sheets.items()}
+    content = _read_content(path)
+    sheets, hidden_names = _read_sheets(content, schema, path)
+    tables = {name: _split_header(sheet) for name, sheet in sheets.items() if sheet.rows}
     scores = {name: len(schema.match_columns(table.header or [])) for name, table in tables.items()}
     complete = [name for name in tables if scores[name] and _has_required_columns(tables[name])]
     candidates = complete or [name for name in tables if scores[name] == max(scores.values())]
@@ -36,7 +44,36 @@ def read_workbook(path: Path, schema: Schema) -> Table:
         candidates = [name for name in candidates if _has_records(tables[name])] or candidates[:1]
     if len(candidates) > 1:
         raise GogiError(f"the sheets {format_names(candidates)} each hold a table. Hide all but one.", path)
-    return tables[candidates[0]] if candidates else Table(path, schema, [])
+    if not candidates:
+        return Table(path, schema, [])
+    table = tables[candidates[0]]
+    if content.startswith(_ZIP_MAGIC):
+        _check_formula_values(zipfile.ZipFile(io.BytesIO(content)), table)
+    counts = {f"rows of the sheet `{name}`": len(sheet.rows) for name, sheet in sheets.items() if name != table.sheet}
+    return replace(table, unread_counts={**table.unread_counts, **counts, "hidden sheets": len(hidden_names)})
+
+
+def _read_content(path: Path) -> bytes:
+    """Return the workbook in `path`, which may be compressed. Raises GogiError if it exceeds a size limit."""
+    with wrap_read_errors(path), open_bytes(path) as file:
+        content = file.read(MAX_WORKBOOK_BYTES + 1)
+        _check_size(len(content), path)
+        if content.startswith(_ZIP_MAGIC):
+            _check_archive(zipfile.ZipFile(io.BytesIO(content)), path)
+    return content
+
+
+def _check_formula_values(archive: zipfile.ZipFile, table: Table) -> None:
+    """A program that writes a formula often stores no value for it, and such a cell would read as empty."""
+    if not (part := find_sheet_part(archive, table.sheet or "", table.path)):
+        return
+    for match in _FORMULA_WITHOUT_VALUE.finditer(archive.read(part)):
+        row, column = parse_cell_reference(match[1].decode())
+        index = column - table.first_column
+        header = table.header[index] if table.header and 0 <= index < len(table.header) else ""
+        if row > (table.header_line or 0) and (not table.header or table.schema.match_columns([header])):
+            message = f"the cell {match[1].decode()} has a formula with no stored value."
+            raise GogiError(f"{message} Open the workbook in a spreadsheet program, and save it.", table.path, row)
 
 
 def _has_required_columns(table: Table) -> bool:
@@ -48,32 +85,36 @@ def _has_records(table: Table) -> bool:
     return is_record is not None and any(is_record(cells) for _, cells in table.rows[:MAX_PREAMBLE_ROWS])
 
 
-def _split_header(rows: list[Row], schema: Schema, path: Path) -> Table:
-    scores = [schema.score_header(cells, index == 0) for index, (_, cells) in enumerate(rows[:MAX_PREAMBLE_ROWS])]
+def _split_header(sheet: Table) -> Table:
+    rows = sheet.rows
+    scores = [sheet.schema.score_header(cells, index == 0) for index, (_, cells) in enumerate(rows[:MAX_PREAMBLE_ROWS])]
     if not any(scores):
-        return Table(path, schema, rows)
+        return sheet
     index = scores.index(max(scores))
     header_line, header = rows[index]
-    return Table(path, schema, rows[index + 1 :], header, header_line)
+    return replace(
+        sheet, rows=rows[index + 1 :], header=header, header_line=header_line, unread_counts={PREAMBLE_ROWS: index}
+    )
 
 
-def _read_sheets(path: Path) -> dict[str, list[Row]]:
+def _read_sheets(content: bytes, schema: Schema, path: Path) -> tuple[dict[str, Table], list[str]]:
+    """Return each visible sheet as a table without a header, and the names of the hidden sheets."""
     from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
-    with wrap_read_errors(path), open_bytes(path) as file:
-        content = file.read(MAX_WORKBOOK_BYTES + 1)
-        _check_size(len(content), path)
-        if content.startswith(_ZIP_MAGIC):
-            _check_archive(zipfile.ZipFile(io.BytesIO(content)), path)
+    tables = {}
+    hidden_names = []
     try:
         with CalamineWorkbook.from_filelike(io.BytesIO(content)) as workbook:
-            return {
-                sheet.name: _read_rows(workbook.get_sheet_by_name(sheet.name, load_merged_cells=True))
-                for sheet in workbook.sheets_metadata
-                if sheet.typ == SheetTypeEnum.WorkSheet and sheet.visible == SheetVisibleEnum.Visible
-            }
+            for metadata in workbook.sheets_metadata:
+                if metadata.visible != SheetVisibleEnum.Visible:
+                    hidden_names.append(metadata.name)
+                elif metadata.typ == SheetTypeEnum.WorkSheet:
+                    sheet = workbook.get_sheet_by_name(name := metadata.name, load_merged_cells=True)
+                    first_column = sheet.start[1] if sheet.start else 0
+                    tables[name] = Table(path, schema, _read_rows(sheet), sheet=name, first_column=first_column)
     except CalamineError as error:
         raise GogiError(f"can't read this workbook ({error}). Save it as .xlsx without a password.", path) from None
+    return tables, hidden_names
 
 
 def _read_rows(sheet: "CalamineSheet") -> list[Row]:
@@ -116,7 +157,7 @@ def _check_sheet_extent(sheet: IO[bytes], path: Path) -> None:
         if references := _NON_EMPTY_CELL.findall(remainder + block):
             columns, rows = map(set, zip(*references, strict=True))
             row_count = max(row_count, *map(int, rows))
-            column_count = max(column_count, *map(_parse_column_number, columns))
+            column_count = max(column_count, *(parse_column_number(letters.decode()) for letters in columns))
         remainder = block[-200:]  # a tag can span two blocks
         if row_count * column_count > MAX_SHEET_CELLS:
             raise GogiError(
@@ -124,7 +165,3 @@ def _check_sheet_extent(sheet: IO[bytes], path: Path) -> None:
                 "Delete the cells outside the table, or save it as CSV.",
                 path,
             )
-
-
-def _parse_column_number(letters: bytes) -> int:
-    return sum((letter - ord("A") + 1) * 26**power for power, letter in enumerate(reversed(letters)))

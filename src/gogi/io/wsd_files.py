@@ -70,6 +70,7 @@ class _SentenceParser:
     def __init__(self, path: Path, separator: str) -> None:
         self._path, self._separator, self._depth, self._line_offset = path, separator, 0, 0
         self._word_parts: list[str] | None = None  # the text of the open `wf` or `instance`
+        self._untagged_parts: list[str] = []  # the sentence's text since the last `wf` or `instance`
         self._words, self._length, self._is_in_sentence, self._has_started = list[str](), 0, False, False
         self._pending, self._completed = list[Target](), list[Target]()
         self._parser = parser = expat.ParserCreate("utf-8")  # the text is decoded already
@@ -107,6 +108,7 @@ class _SentenceParser:
         elif tag in ("wf", "instance"):
             if not self._is_in_sentence or self._word_parts is not None:
                 raise self._build_error(f"this <{tag}> is not directly inside a <sentence>. Move it there.")
+            self._end_untagged_text()
             self._word_parts = []
         if tag == "instance":
             values = {name.lower(): normalize_characters(value).strip() for name, value in attributes.items()}
@@ -116,10 +118,20 @@ class _SentenceParser:
             self._pending.append(Target(values["id"], values["lemma"], values.get("pos", ""), "", 0, 0, line))
 
     def _add_text(self, text: str) -> None:
-        if self._word_parts is not None:
-            self._word_parts.append(text)
-            if self._length + sum(map(len, self._word_parts)) > MAX_SENTENCE_LENGTH:
+        if self._is_in_sentence:
+            parts = self._untagged_parts if self._word_parts is None else self._word_parts
+            parts.append(text)
+            if self._length + sum(map(len, parts)) > MAX_SENTENCE_LENGTH:
                 raise self._build_error(f"this sentence has over {MAX_SENTENCE_LENGTH:,} characters. Split it.")
+
+    def _add_word(self, word: str) -> None:
+        self._words.append(word)
+        self._length += len(word) + len(self._separator)
+
+    def _end_untagged_text(self) -> None:
+        if words := "".join(self._untagged_parts).split():
+            self._add_word(normalize_characters(" ".join(words)))
+        self._untagged_parts = []
 
     def _close_element(self, tag: str) -> None:
         self._depth, tag = self._depth - 1, tag.lower()
@@ -129,9 +141,10 @@ class _SentenceParser:
                 if not word:
                     raise self._build_error("this <instance> has no text. Put the word between its tags.")
                 self._pending[-1] = self._pending[-1]._replace(start=self._length, end=self._length + len(word))
-            self._words.append(word)
-            self._word_parts, self._length = None, self._length + len(word) + len(self._separator)
+            self._add_word(word)
+            self._word_parts = None
         elif tag == "sentence":
+            self._end_untagged_text()
             text = self._separator.join(self._words)
             self._completed += [target._replace(text=text) for target in self._pending]
             self._words, self._pending, self._length, self._is_in_sentence = [], [], 0, False

@@ -32,6 +32,7 @@ def build_command(script_name: str) -> str:
     path = script.relative_to(Path.cwd()) if script.is_relative_to(Path.cwd()) else script
     words = ["python", _escape_braces(shlex.quote(str(path))), *map(_format_option, main.args.args)]
     words += ["--plugins {params.plugins:q}", "--user-inputs {params.user_inputs:q}"]
+    words.append("--declared-outputs @<(printf '%s\\0' {output:q})")
     return f"{redirect_to_log(' '.join(words))} # code {compute_stage_digest(script)}"
 
 

@@ -20,7 +20,7 @@ def list_run_inputs(
     roles = {f"{kind} {name}" for name in vectors for kind in ("vectors", "senses")}
     roles |= {f"pairs {dataset.name}" for dataset in config.similarity.datasets}
     if vectors & set(config.vectors.run):
-        roles |= {"dictionary", "MeCab dictionary"}
+        roles |= {"dictionary", "MeCab dictionary", *(role for role in identities if role.startswith("dictionary "))}
     if config.hierarchy.models:
         roles.add("transformer")
     if plan.wsd_vectors:

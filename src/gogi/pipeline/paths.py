@@ -8,6 +8,7 @@ from gogi.cache.downloads.urls import get_local_path
 class ResultPaths:
     senses = "results/dictionary/senses.parquet"
     edges = "results/dictionary/edges.parquet"
+    sources = "results/dictionary/sources.parquet"
     unsampled_senses = "results/dictionary/unsampled.parquet"  # those that `dictionary.headwords` excludes
     cleaned_senses = "results/cleaned/{setting}/senses.parquet"
     edit_counts = "results/cleaned/{setting}/edits.parquet"

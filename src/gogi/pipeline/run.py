@@ -13,12 +13,14 @@ from gogi.cache import run_manifest as manifest
 from gogi.cache.artifact_cache import acquire_run_lock
 from gogi.cache.downloads.gensim_package import ensure_gensim
 from gogi.cache.downloads.sources import fetch_package, get_source
+from gogi.cache.output_hashes import HASH_DIRECTORY, find_damaged_outputs
 from gogi.config.load import load_config
 from gogi.config.model import Config
 from gogi.devices.gpus import configure_gpu_sharing
 from gogi.devices.hardware import count_usable_cores
 from gogi.errors import ERROR_PREFIX, GogiError
 from gogi.io.run_token import exit_if_run_ended, get_token_path
+from gogi.pipeline.output_guard import write_input_list
 from gogi.pipeline.paths import ResultPaths
 from gogi.pipeline.resources import ResourceRequests, get_gpu_resources
 from gogi.pipeline.saved_runs.saving import save_run
@@ -38,6 +40,7 @@ class Run:
         self._exit_stack, self._has_started = ExitStack(), False
         self._other_jobs: list[manifest.JobRecord] = []  # still current, but outside this run's targets
         self._requested_name: str | None = None
+        self._config_files: list[Path] = []
         if workflow.is_main_process:
             atexit.register(self._finish_run)
         else:
@@ -55,6 +58,9 @@ class Run:
             # The rules never see the name, so that a change to it reruns no job.
             self._requested_name, self.config = config.run_name, config.model_copy(update={"run_name": None})
             self.inputs = identify_inputs(self.config)
+            self._config_files = [*layers, *map(Path, workflow.overwrite_configfiles)]
+            if workflow.is_main_process:
+                self._remove_damaged_outputs()
 
     @property
     def is_local(self) -> bool:
@@ -93,6 +99,8 @@ class Run:
         self._restore_download_cache()
         self._begin_manifest()
         self._write_timing_list()
+        input_files = [Path(file) for identity in self.inputs.values() for file in identity.list_files()]
+        write_input_list(self._results, [*self._config_files, *input_files])
 
     def save_results(self) -> None:
         """If this is a full run and all its jobs are done, save its results and print their name."""
@@ -107,6 +115,25 @@ class Run:
             print(f"{ERROR_PREFIX}the run finished but was not saved: {error}. Fix that and rerun.", file=sys.stderr)
         else:
             print(format_saved_run(name, is_new, self._requested_name), flush=True)
+
+    def _remove_damaged_outputs(self) -> None:
+        """Move away each result that differs from what its job wrote, so that Snakemake plans that job again."""
+        if not HASH_DIRECTORY.is_dir():
+            return
+        is_dry_run = self._workflow.output_settings.dryrun
+        # While another run is active, a file can be newer than its record. That run's lock stops this one later.
+        with (
+            suppress(GogiError, PermissionError),
+            nullcontext() if is_dry_run else acquire_run_lock(self._results / "store"),
+        ):
+            if not (damaged := find_damaged_outputs()):
+                return
+            names = ", ".join(dict.fromkeys(str(file) for files in damaged.values() for file in files))
+            if is_dry_run:
+                logger.warning(f"missing or changed since they were written, so a run will rebuild them: {names}")
+                return
+            manifest.move_to_outdated(self._results, [output.relative_to("results") for output in damaged])
+            logger.warning(f"rebuilding results that are missing or changed (see results/outdated/): {names}")
 
     def _remove_default_rate_limit(self) -> None:
         """Under a rate limit, each finished job adds one scheduler pass per second to the rest of the run."""

@@ -15,6 +15,7 @@ from pydantic import TypeAdapter
 
 from gogi.cache.artifact_cache import CACHE_DIRECTORY, get_or_compute
 from gogi.cache.fingerprint import compute_digest, compute_stage_digest
+from gogi.cache.output_hashes import record_output_hashes
 from gogi.devices.garbage_collector import configure_garbage_collector
 from gogi.devices.gpus import acquire_gpu_slot
 from gogi.devices.hardware import configure_job_threads, count_usable_cores
@@ -23,6 +24,7 @@ from gogi.io.run_token import start_watchdog
 from gogi.pipeline.arguments import OUTPUT, PLAIN_TEXT, CacheKey
 from gogi.progress import configure_logging
 
+StageMain = Callable[..., list[Path] | None]
 _HARDWARE_PARAMETERS = ("threads", "device")  # these affect a result no more than a seed does, so no cache key has them
 logger = logging.getLogger(__name__)
 
@@ -33,15 +35,18 @@ class _Parameter(NamedTuple):
     default: Any
 
 
-def run_stage(main: Callable[..., None], cache_name: str | None = None) -> None:
+def run_stage(main: StageMain, cache_name: str | None = None) -> None:
     """Call `main` with one `--option` per parameter. See `gogi.pipeline.arguments` for its annotations.
 
     With `cache_name`, which may hold `{argument}` fields, `main` runs only if results/store/{cache_name} has no entry
     for its code and arguments. Its outputs are then paths in the new entry. It should import slow libraries itself.
+    An uncached `main` returns any files that it writes besides the rule's outputs, so that their hashes are recorded.
     """
     parameters = dict(_list_parameters(main))
     arguments = vars(_build_parser(main, parameters).parse_args())
     user_inputs, plugins = arguments.pop("user_inputs"), arguments.pop("plugins")
+    declared_outputs = arguments.pop("declared_outputs")
+    linked_files = None
     start_watchdog()
     configure_logging()
     _limit_threads(arguments)
@@ -50,7 +55,8 @@ def run_stage(main: Callable[..., None], cache_name: str | None = None) -> None:
         if cache_name:
             _run_cached(main, parameters, arguments, plugins, CACHE_DIRECTORY / cache_name.format(**arguments))
         else:
-            main(**arguments)
+            linked_files = main(**arguments)
+        record_output_hashes(declared_outputs, linked_files or ())
         if user_inputs:
             from gogi.pipeline.user_inputs import InputIdentity, verify_inputs
 
@@ -61,13 +67,13 @@ def run_stage(main: Callable[..., None], cache_name: str | None = None) -> None:
         os._exit(0)
 
 
-def _list_parameters(main: Callable[..., None]) -> Iterator[tuple[str, _Parameter]]:
+def _list_parameters(main: StageMain) -> Iterator[tuple[str, _Parameter]]:
     types, annotated_types = get_type_hints(main), get_type_hints(main, include_extras=True)
     for name, parameter in inspect.signature(main).parameters.items():
         yield name, _Parameter(types[name], getattr(annotated_types[name], "__metadata__", ()), parameter.default)
 
 
-def _build_parser(main: Callable[..., None], parameters: Mapping[str, _Parameter]) -> argparse.ArgumentParser:
+def _build_parser(main: StageMain, parameters: Mapping[str, _Parameter]) -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(description=inspect.getdoc(inspect.getmodule(main)))
     for name, parameter in parameters.items():
         options: dict[str, Any] = {
@@ -85,7 +91,14 @@ def _build_parser(main: Callable[..., None], parameters: Mapping[str, _Parameter
         parser.add_argument("--" + name.replace("_", "-"), **options)
     parser.add_argument("--user-inputs", type=json.loads, default=[], help="identities to verify after the stage")
     parser.add_argument("--plugins", type=json.loads, default=[], help="registry targets to add to the cache key")
+    parser.add_argument(
+        "--declared-outputs", type=_read_path_list, default=[], help="@FILE with the NUL-terminated paths to hash"
+    )
     return parser
+
+
+def _read_path_list(argument: str) -> list[Path]:
+    return [Path(os.fsdecode(name)) for name in Path(argument[1:]).read_bytes().split(b"\0") if name]
 
 
 def _build_json_parser(value_type: Any) -> Callable[[str], Any]:
@@ -106,7 +119,7 @@ def _limit_threads(arguments: dict[str, Any]) -> None:
 
 
 def _run_cached(
-    main: Callable[..., None],
+    main: StageMain,
     parameters: Mapping[str, _Parameter],
     arguments: Mapping[str, Any],
     plugins: Sequence[str],

@@ -7,7 +7,7 @@ from snakemake.io import is_flagged
 
 
 def list_target_files(rules: Iterable[Any], final_targets: Iterable[str]) -> list[str]:
-    """Return `final_targets` and every result that they depend on, at any distance.
+    """Return all outputs of the jobs that write `final_targets`, and of those that they depend on at any distance.
 
     Snakemake ignores a change to a job whose outputs were deleted, unless those outputs are targets themselves.
     Temporary files and downloads are omitted, as they may be absent from a finished run.
@@ -20,8 +20,11 @@ def list_target_files(rules: Iterable[Any], final_targets: Iterable[str]) -> lis
             continue
         visited.add(path)
         rule = next(rule for rule in producers if rule.is_producer(path))
+        wildcards = rule.get_wildcards(path)
+        outputs = list(map(str, rule.expand_output(wildcards)[0]))
+        visited.update(outputs)
         if not any(is_flagged(output, "temp") for output in rule.output):
-            targets.append(path)
-        inputs = rule.expand_input(rule.get_wildcards(path))[0]
+            targets += outputs
+        inputs = rule.expand_input(wildcards)[0]
         pending += [str(file) for file in inputs if not file.is_ancient]
     return targets

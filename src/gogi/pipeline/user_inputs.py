@@ -14,6 +14,7 @@ from gogi.dictionary.readers.iwanami_xml import list_xml_files
 from gogi.dictionary.readers.pre_split_graph import list_graph_files
 from gogi.errors import GogiError
 from gogi.io.wsd_files import get_key_path
+from gogi.io.xinclude import list_included_files
 from gogi.tasks.similarity.datasets import list_pair_tables
 from gogi.text.tokenizers import list_dictionary_files
 
@@ -73,6 +74,15 @@ def identify_input(location: PathOrUrl, layout: str = "any") -> InputIdentity:
 
 def identify_inputs(config: Config) -> dict[str, InputIdentity]:
     """Identify every file, directory and URL that `config` uses, by its role."""
+    inputs = {role: identify_input(*location) for role, location in list_input_locations(config).items()}
+    if config.dictionary.format == "tei" and (path := inputs["dictionary"].path).is_file():
+        included_files = list_included_files(path, config.dictionary.language)
+        inputs |= {f"dictionary include {index}": identify_input(file) for index, file in enumerate(included_files, 1)}
+    return inputs
+
+
+def list_input_locations(config: Config) -> dict[str, tuple[PathOrUrl, str]]:
+    """Return the location and the layout of each input that `config` names, by its role."""
     inputs: dict[str, tuple[PathOrUrl | None, str]] = {
         "dictionary": (config.dictionary.path, config.dictionary.format),
         "MeCab dictionary": (config.tokenizer.dicdir, "mecab"),
@@ -101,7 +111,7 @@ def identify_inputs(config: Config) -> dict[str, InputIdentity]:
     for name, edit in config.cleaning.edits.items():
         inputs[f"edit {name}"] = (edit.file, "any")
         inputs |= {f"edit {name} data {index}": (path, "any") for index, path in enumerate(edit.reads)}
-    return {role: identify_input(location, layout) for role, (location, layout) in inputs.items() if location}
+    return {role: (location, layout) for role, (location, layout) in inputs.items() if location}
 
 
 def verify_inputs(identities: list[InputIdentity]) -> None:

@@ -6,7 +6,7 @@ import math
 import re
 from itertools import groupby
 
-from gogi.io.output_tables import escape_formula
+from gogi.io.formulas import escape_formula
 from gogi.report.blocks import Cell, MarkedText, Number, Table, TextDiff
 
 _LATEX_ESCAPES = str.maketrans(

@@ -5,6 +5,7 @@ from enum import StrEnum
 
 from gogi.dictionary.hierarchy import Hierarchy
 from gogi.dictionary.model import Dictionary, Edges, Sense
+from gogi.dictionary.plain_text import append_examples
 from gogi.review.decisions import Decision
 
 
@@ -12,6 +13,8 @@ class Outcome(StrEnum):
     APPLIED = "applied"
     REJECTED = "rejected"
     MISSING_SENSE = "the dictionary no longer has one of the senses"
+    CHANGED_TEXT = "the text of one of the senses has changed since the decision"
+    UNKNOWN_TEXT = "it records no text, and the audit does not list it; run `gogi audit`"
     MISSING_EDGE = "the sense no longer has that parent"
     ALREADY_MERGED = "the sense is merged already"
     CYCLE = "it would make a cycle"
@@ -25,10 +28,16 @@ class Corrections:
         self.original_by_duplicate: dict[str, str] = {}
         self.outcomes = list(map(self.apply_decision, decisions))
 
+    @property
+    def has_changes(self) -> bool:
+        return Outcome.APPLIED in self.outcomes
+
     def apply_decision(self, decision: Decision) -> Outcome:
         """Unless the outcome is APPLIED, nothing changes."""
-        if not is_about_senses(decision, self._senses):
+        if not decision.has_headwords_of(self._senses):
             return Outcome.MISSING_SENSE
+        if not decision.has_texts_of(self._senses):
+            return Outcome.CHANGED_TEXT if decision.texts else Outcome.UNKNOWN_TEXT
         if decision.verdict != "accepted":
             return Outcome.REJECTED
         sense_id, other_id = decision.sense_id, self.resolve_id(decision.other_id)
@@ -44,14 +53,24 @@ class Corrections:
             sense_id = self.original_by_duplicate[sense_id]
         return sense_id
 
+    def group_duplicates(self) -> dict[str, list[str]]:
+        """Return the ids of the senses that were merged into each sense."""
+        groups: dict[str, list[str]] = {}
+        for duplicate_id in self.original_by_duplicate:
+            groups.setdefault(self.resolve_id(duplicate_id), []).append(duplicate_id)
+        return groups
+
     def build_dictionary(self) -> Dictionary:
-        """A sense gains the spellings of its duplicates."""
+        """A sense gains the spellings and the examples of its duplicates, and their reading if it has none."""
         senses = dict(self._senses)
         for duplicate_id in self.original_by_duplicate:
             duplicate, original = senses.pop(duplicate_id), senses[self.resolve_id(duplicate_id)]
             spellings = tuple(dict.fromkeys(original.spellings + duplicate.spellings))
             senses[original.sense_id] = original._replace(
-                spellings=spellings, headword=original.headword or duplicate.headword
+                headword=original.headword or duplicate.headword,
+                reading=original.reading or duplicate.reading * (original.headword in ("", duplicate.headword)),
+                spellings=spellings,
+                definition=append_examples(original.definition, duplicate.definition, original.conventions.language),
             )
         return Dictionary(list(senses.values()), self.hierarchy.list_edges())
 
@@ -80,9 +99,3 @@ class Corrections:
             hierarchy.add_edge(*edge)
         self.original_by_duplicate[duplicate] = original
         return Outcome.APPLIED
-
-
-def is_about_senses(decision: Decision, senses: Mapping[str, Sense]) -> bool:
-    """Whether `senses` has the two ids of `decision`, with the headwords that they had then."""
-    pair = senses.get(decision.sense_id), senses.get(decision.other_id)
-    return tuple(sense.headword if sense else None for sense in pair) == decision.headwords

@@ -1,7 +1,7 @@
 """The file of a user's decisions. Every change replaces it atomically under a lock, so none is lost."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Literal
@@ -9,11 +9,12 @@ from typing import Literal
 from filelock import FileLock
 from pydantic import AwareDatetime, BaseModel, ValidationError
 
+from gogi.dictionary.model import Sense
 from gogi.errors import GogiError
 from gogi.io.atomic import atomic_write
 
 DECISIONS_FILE = "decisions.json"  # beside the results directory
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 FindingKey = tuple[str, str, str, str]
 
 
@@ -24,11 +25,29 @@ class Decision(BaseModel):
     parent_id: str
     verdict: Literal["accepted", "rejected"]
     time: AwareDatetime
-    headwords: tuple[str, str]  # of the two senses, which detects ids that a later dictionary has reassigned
+    headwords: tuple[str, str]  # of the sense and the other sense
+    texts: tuple[str, str, str] | None = None  # of those and of the parent, as the user saw them; None in format 1
 
     @property
     def key(self) -> FindingKey:
         return self.kind, self.sense_id, self.other_id, self.parent_id
+
+    def has_headwords_of(self, senses: Mapping[str, Sense]) -> bool:
+        pair = senses.get(self.sense_id), senses.get(self.other_id)
+        return tuple(sense.headword if sense else None for sense in pair) == self.headwords
+
+    def has_texts_of(self, senses: Mapping[str, Sense]) -> bool:
+        """Results without the source's text showed the definition. An absent parent is left to the edge's check."""
+        pairs = zip(map(senses.get, self.key[1:]), self.texts or (), strict=False)
+        return bool(self.texts) and all(
+            not sense or text in (sense.source_text, sense.definition) for sense, text in pairs
+        )
+
+
+def list_texts(key: FindingKey, senses: Mapping[str, Sense]) -> tuple[str, str, str]:
+    """Return the text of each of the three senses of `key`, or nothing for one that `senses` lacks."""
+    first, second, third = (senses[sense_id].source_text if sense_id in senses else "" for sense_id in key[1:])
+    return first, second, third
 
 
 class _VersionedFile(BaseModel):
@@ -39,8 +58,15 @@ class _DecisionFile(_VersionedFile):
     decisions: list[Decision]  # oldest first
 
 
-def resolve_decisions_path(results_directory: Path, requested: str | os.PathLike[str] | None) -> Path:
-    """Raises GogiError for a path in `results_directory`, which users delete freely, or in no directory."""
+def resolve_decisions_path(
+    results_directory: Path, requested: str | os.PathLike[str] | None, must_exist: bool = False
+) -> Path:
+    """Raises GogiError for a path in `results_directory`, which users delete freely, or in no directory.
+
+    With `must_exist`, a `requested` file that is missing is an error too.
+    """
+    if must_exist and requested and not Path(requested).expanduser().is_file():
+        raise GogiError("there is no such file of decisions. Check the path.", requested)
     path = (
         Path(requested).expanduser()
         if requested
@@ -77,5 +103,5 @@ def edit_decisions(path: Path) -> Iterator[list[Decision]]:
     """Yield the current decisions. When the block succeeds, the list is on the disk."""
     with FileLock(path.with_name(f".{path.name}.lock")):
         yield (decisions := read_decisions(path))
-        with atomic_write(path.resolve()) as temporary_path:
+        with atomic_write(path) as temporary_path:
             temporary_path.write_text(_DecisionFile(decisions=decisions).model_dump_json(indent=1) + "\n", "utf-8")

@@ -24,7 +24,7 @@ _DOC_TAG = re.compile(r'<doc id="[^<>\n]*>|</doc>')  # WikiExtractor wraps each 
 def shard_file(path: Path, shard_paths: Sequence[Path], language: str | None = None) -> None:
     """Distribute `path`, a MediaWiki dump, JSON Lines or plain text, over `shard_paths`.
 
-    `language` orders the candidate encodings.
+    `language` selects the candidate encodings.
 
     Raises:
         GogiError: the file is unreadable or malformed.

@@ -1,7 +1,10 @@
 """The routes of the audit queue, its decisions and its exports."""
 
+import json
+import re
 import threading
 from collections import Counter
+from pathlib import Path
 from typing import Literal
 
 from fastapi import APIRouter, Response
@@ -11,12 +14,15 @@ from gogi import api
 from gogi.errors import GogiError
 from gogi.inference.audit import FindingKind
 from gogi.io.output_tables import write_rows
-from gogi.review.decisions import FindingKey
-from gogi.review.session import DECISION_COLUMNS, get_finding_key
+from gogi.review.decisions import FindingKey, list_texts
+from gogi.review.export import write_corrected_dictionary
+from gogi.review.session import DECISION_COLUMNS, ConflictError, get_finding_key
 from gogi.web.dictionary_routes import Json, Offset, Provider
 from gogi.web.downloads import TableSuffix, build_download
 
 _PAGE_SIZE = 20
+_MAX_NOTICES = 10
+_EXPORT_NAME = re.compile(r"(corrected(?:\.[a-z0-9]+)?)(?:\.changes\.csv)?")
 _audit_lock = threading.Lock()
 router = APIRouter(prefix="/api")
 
@@ -27,6 +33,7 @@ class UndoRequest(BaseModel):
 
 class DecisionRequest(UndoRequest):
     verdict: Literal["accepted", "rejected"]
+    texts: tuple[str, str, str] | None = None  # of the three senses, as the page shows them
 
 
 @router.post("/audit")
@@ -57,6 +64,8 @@ def record_decision(provider: Provider, decision: DecisionRequest) -> Json:
         findings = (item for item in workbench.get_findings() or [] if get_finding_key(item) == decision.key)
         if not (finding := next(findings, None)):
             raise GogiError("the current audit has no such suggestion. Reload the page.")
+        if decision.texts not in (None, list_texts(decision.key, workbench.catalog.senses)):
+            raise ConflictError("the text has changed since this page was loaded. Decide again.", "changed_text")
         workbench.review.record_decision(finding, decision.verdict)
         return {}
 
@@ -75,12 +84,21 @@ def export_decisions(provider: Provider, suffix: TableSuffix) -> Response:
     return build_download(f"decisions.{suffix}", lambda path: write_rows(path, DECISION_COLUMNS, rows))
 
 
-@router.get("/export/corrected.{suffix}")
-def export_dictionary(provider: Provider, suffix: Literal[TableSuffix, "xml"]) -> Response:
+@router.get("/export/{name}")
+def export_dictionary(provider: Provider, name: str, is_lmf: bool = False) -> Response:
+    """`name` is corrected.SUFFIX, or that of its change log. The header X-Export-Summary has the counts and notices."""
     workbench = provider.get_workbench()
-    return build_download(
-        f"corrected.{suffix}",
-        lambda path: api.write_corrected_dictionary(
-            path, workbench.results_directory, decisions=workbench.decisions_path
-        ),
-    )
+    if not (match := _EXPORT_NAME.fullmatch(name)):
+        raise GogiError(f"there is no export {name!r}.")
+    summary: Json = {}
+
+    def write_file(path: Path) -> None:
+        output = path.with_name(match[1])
+        export = write_corrected_dictionary(workbench.results_directory, workbench.decisions_path, output, is_lmf)
+        reasons = Counter(reason for _, reason in export.summary.skipped)
+        notices = [*(f"{count:,}: {reason}" for reason, count in reasons.items()), *export.notices[:_MAX_NOTICES]]
+        summary.update(applied=export.summary.applied_count, skipped=reasons.total(), notices=notices)
+
+    response = build_download(name, write_file)
+    response.headers["X-Export-Summary"] = json.dumps(summary)
+    return response

@@ -13,6 +13,8 @@ from gogi.inference.place_queries import format_query, is_uncertain, read_query_
 from gogi.inference.run_files import SENSES
 from gogi.io.definitions import DefinitionRow
 from gogi.io.output_tables import Rows, write_rows
+from gogi.review.export import list_copy_suffixes
+from gogi.review.source_config import read_source_config
 from gogi.web.downloads import TableSuffix, build_download, open_upload
 from gogi.web.workbench import Workbench, WorkbenchProvider
 
@@ -54,7 +56,12 @@ def describe_run(provider: Provider) -> Json:
     with provider.acquire_workbench() as workbench:
         catalog = workbench.catalog
         language = next(iter(catalog.senses.values())).conventions.language
-        return {"sense_count": len(catalog.senses), "language": language, "settings": list(catalog.setting_paths)}
+        return {
+            "sense_count": len(catalog.senses),
+            "language": language,
+            "settings": list(catalog.setting_paths),
+            "copy_suffixes": list_copy_suffixes(read_source_config(catalog.directory)),
+        }
 
 
 @router.get("/search")
@@ -84,6 +91,7 @@ def describe_sense(provider: Provider, sense_id: str) -> Json:
         related = {"parents": hierarchy.list_parents(sense_id), "path": hierarchy.list_path_from_root(sense_id)}
         return catalog.summarize_sense(sense_id)._asdict() | {
             "reading": sense.reading,
+            "notation": sense.definition,
             "cleaned": list(catalog.read_cleaned_definitions(sense_id).items()),
             "neighbors": [match._asdict() for match in workbench.searcher.find_neighbors(sense_id, 5)],
             **{name: [catalog.summarize_sense(key)._asdict() for key in keys] for name, keys in related.items()},

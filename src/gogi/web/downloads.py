@@ -1,5 +1,6 @@
 """Passes files between the browser and functions that take a path."""
 
+import io
 import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -9,6 +10,7 @@ from typing import Literal
 from fastapi import Response
 
 from gogi.errors import GogiError
+from gogi.io.pipes import spool_stream
 
 TableSuffix = Literal["xlsx", "csv"]
 _UPLOAD_SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".xls", ".jsonl")  # no compressed file, whose size is unbounded
@@ -27,9 +29,5 @@ def open_upload(name: str, content: bytes) -> Iterator[Path]:
     """Yield a temporary file with `content`. Only the suffix of the user's `name` is part of its path."""
     if (suffix := Path(name).suffix.lower()) not in _UPLOAD_SUFFIXES:
         raise GogiError(f"this type of file cannot be uploaded. Use one of: {', '.join(_UPLOAD_SUFFIXES)}.", name)
-    with tempfile.TemporaryDirectory() as directory:
-        (path := Path(directory, f"upload{suffix}")).write_bytes(content)
-        try:
-            yield path
-        except GogiError as error:
-            raise GogiError(str(error).replace(str(path), name)) from None
+    with spool_stream(io.BytesIO(content), name, suffix) as path:
+        yield path

@@ -1,9 +1,12 @@
 """Assembles the web app, and serves it on the loopback interface."""
 
+import os
+import secrets
 import socket
 import threading
 from contextlib import suppress
 from pathlib import Path
+from urllib.parse import quote
 
 import uvicorn
 from fastapi import FastAPI, Request, Response
@@ -20,12 +23,14 @@ from gogi.web.guards import build_error_response, guard_request
 from gogi.web.workbench import WorkbenchProvider
 
 HOST = "127.0.0.1"
+TOKEN_VARIABLE = "GOGI_TOKEN"  # not an option, because other users can read a command line
 # The report is a file that gogi may not have written, so it gets an origin of its own and runs no script.
 _REPORT_POLICY = "sandbox allow-downloads; default-src 'none'; style-src 'unsafe-inline'; img-src data:"
 
 
-def create_app(results_directory: Path, config_files: list[Path], decisions_path: Path) -> FastAPI:
+def create_app(results_directory: Path, config_files: list[Path], decisions_path: Path, token: str) -> FastAPI:
     app = FastAPI(openapi_url=None)  # its documentation page would load scripts from the network
+    app.state.token = token
     app.state.provider = WorkbenchProvider(results_directory, config_files, decisions_path)
     app.middleware("http")(guard_request)
     for error_type in (GogiError, OSError, RequestValidationError):
@@ -50,13 +55,15 @@ def run_server(results_directory: Path, config_files: list[Path], decisions: Pat
     """
     require_output(results_directory, SEARCH_INDEX)
     read_decisions(decisions_path := resolve_decisions_path(results_directory, decisions))
-    app = create_app(results_directory, config_files, decisions_path)
+    token = os.environ.get(TOKEN_VARIABLE) or secrets.token_hex(24)
+    app = create_app(results_directory, config_files, decisions_path, token)
     try:
         listener = socket.create_server((HOST, port))
     except OSError as error:
         raise GogiError(f"can't listen on port {port} ({error.strerror}). Choose another with --port.") from None
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # otherwise each response waits for an ACK
-    print(f"Open http://{HOST}:{listener.getsockname()[1]}/ in a browser. Press Ctrl-C to stop.")
+    url = f"http://{HOST}:{listener.getsockname()[1]}/?token={quote(token, safe='')}"
+    print(f"Open {url} in a browser. Press Ctrl-C to stop.")
     print(f"Decisions are saved in {decisions_path}.", flush=True)
     threading.Thread(target=_load_models, args=[app.state.provider], daemon=True).start()
     uvicorn.Server(uvicorn.Config(app, log_level="warning", timeout_graceful_shutdown=2)).run([listener])

@@ -63,7 +63,7 @@ def fetch_package(source: PackageSource) -> Path:
     output_directory = package_directory / compute_digest(source.root, source.directories)[:8]
     if output_directory.is_dir():
         return output_directory
-    package_directory.mkdir(parents=True, exist_ok=True)
+    _create_cache_directory(package_directory)
     with FileLock(package_directory / "lock"):
         if not output_directory.is_dir():
             archive = package_directory / f"archive{source.suffix}"
@@ -78,6 +78,14 @@ def fetch_package(source: PackageSource) -> Path:
             finally:
                 shutil.rmtree(temporary_directory, ignore_errors=True)
     return output_directory
+
+
+def _create_cache_directory(directory: Path) -> None:
+    try:
+        directory.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        message = f"can't create the download cache ({error.strerror}). Set XDG_CACHE_HOME to a writable directory."
+        raise GogiError(message, directory.parent) from None
 
 
 def get_package_url(source: PackageSource, conda_config: dict[str, Any]) -> str:
@@ -95,7 +103,7 @@ def fetch_files(name: str) -> Path:
     directory = platformdirs.user_cache_path("gogi") / f"{name}-{compute_digest(source['sha256'])[:12]}"
     for path, sha256 in source["sha256"].items():
         if not (file := directory / PurePosixPath(path).name).is_file():
-            directory.mkdir(parents=True, exist_ok=True)
+            _create_cache_directory(directory)
             with FileLock(directory.with_suffix(".lock")):
                 if not file.is_file():
                     url = source["url"] + path

@@ -15,6 +15,8 @@ A space is its own class, as is the line break that separates definitions.
 
 import unicodedata
 
+from gogi.dictionary.scripts import is_unspaced
+
 _CLASS_BY_CHARACTER = {
     character: character_class
     for character_class, characters in {
@@ -31,7 +33,6 @@ _CLASS_BY_CHARACTER = {
     }.items()
     for character in characters
 }
-_UNSPACED_SCRIPTS = ("CJK", "IDEOGRAPHIC", "THAI", "LAO", "KHMER", "MYANMAR")
 
 
 def classify_character(character: str) -> str:
@@ -46,7 +47,7 @@ def classify_character(character: str) -> str:
         return "k"
     if "HIRAGANA" in name:
         return "j"
-    return "h" if name.startswith(_UNSPACED_SCRIPTS) else "a"
+    return "h" if is_unspaced(character) else "a"
 
 
 def compute_shape(text: str) -> str:

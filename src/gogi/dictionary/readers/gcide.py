@@ -9,7 +9,7 @@ from pathlib import Path
 
 from gogi.config.model import DictionaryConfig
 from gogi.dictionary.builder import DictionaryBuilder
-from gogi.dictionary.model import Conventions, Dictionary, Sense
+from gogi.dictionary.model import Conventions, Dictionary, Sense, SenseSource
 from gogi.dictionary.readers.gcide_text import (
     SOURCE_TAG,
     count_heading_lines,
@@ -53,7 +53,8 @@ def read_gcide(path: Path, options: DictionaryConfig) -> Dictionary:
             node.sense_id = f"{id_prefix}{child_counts[id_prefix]}"
             quotations, notes = ([" ".join(lines) for lines in blocks] for blocks in (node.quotations, node.notes))
             definition = format_gcide_definition(node.marker, node.heading, " ".join(node.text), quotations, notes)
-            sense = Sense(node.sense_id, node.headword, "", (node.headword,), definition, conventions)
+            source = SenseSource(" ".join(filter(None, [node.heading, *node.text, *quotations, *notes])))
+            sense = Sense(node.sense_id, node.headword, "", (node.headword,), definition, conventions, source)
             builder.add_sense(sense, (path, node.line), node.parent.sense_id if node.parent else "")
     return builder.build_dictionary(path, _FORMAT_HINT)
 

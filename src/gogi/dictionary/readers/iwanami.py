@@ -25,9 +25,9 @@ def read_iwanami(path: Path, options: DictionaryConfig) -> Dictionary:
     entry: Sense | None = None
     entry_number: int | None = None
     for line_number, raw_line in read_numbered_lines(path, language=options.language):
-        line, location = normalize_characters(raw_line).replace("\t", " ").strip(), (path, line_number)
+        line, location = raw_line.replace("\t", " ").strip(), (path, line_number)
         if match := _HEADWORD.fullmatch(line):
-            entry, entry_number = parse_heading(match[1], options.language, location), None
+            entry, entry_number = parse_heading(normalize_characters(match[1]), options.language, location), None
         elif match := _SENSE.fullmatch(line):
             sense_id, first_level, last_level, definition = match.groups()
             if re.fullmatch(r"0\d+|\d{3,}", last_level) and re.match(r"[\w.,]", definition):

@@ -11,8 +11,9 @@ from gogi.dictionary.builder import MAX_NESTING_DEPTH
 from gogi.dictionary.model import Dictionary
 from gogi.dictionary.readers.iwanami_ids import IwanamiBuilder, parse_heading
 from gogi.errors import GogiError
-from gogi.io.text_files import check_text, detect_encoding, read_numbered_lines, wrap_read_errors
-from gogi.io.xml_files import parse_xml
+from gogi.io.encodings import detect_encoding
+from gogi.io.text_files import check_text, read_numbered_lines, wrap_read_errors
+from gogi.io.xml_files import Node, parse_xml
 
 _ENCODING_SAMPLE_FILE_COUNT = 500
 _SENSE_ID = re.compile(r"(\d{1,9})(?:-(\d{1,9}))?\.(\d{1,9})\.(\d{1,9})\.(\d{1,9})")
@@ -40,8 +41,8 @@ def read_iwanami_xml(path: Path, options: DictionaryConfig) -> Dictionary:
         GogiError: a file is malformed or defines entities, or there are no senses.
     """
     builder = IwanamiBuilder()
-    for file, text in _read_documents(path):
-        for entry in parse_xml(text, file).iter("entry"):
+    for file, text in _read_documents(path, options.language):
+        for entry in parse_xml(text.encode(), file).list_descendants("entry"):
             _add_entry(builder, entry, options.language, file)
     return builder.build_dictionary(path, _FORMAT_HINT)
 
@@ -51,14 +52,15 @@ def list_xml_files(directory: Path) -> list[Path]:
     return [file for file in directory.rglob("[!.]*.*") if file.suffix.lower() in (".dict", ".xml")]
 
 
-def _read_documents(path: Path) -> Iterator[tuple[Path, str]]:
+def _read_documents(path: Path, language: str) -> Iterator[tuple[Path, str]]:
     if not path.is_dir():
-        yield path, "\n".join(line for _, line in read_numbered_lines(path))
+        yield path, "\n".join(line for _, line in read_numbered_lines(path, language=language))
         return
     unsorted_files = list_xml_files(path)
     files = sorted(unsorted_files, key=lambda file: ([int(number) for number in re.findall(r"\d+", file.stem)], file))
     # The XML declaration is ignored, because a transcoded copy still declares the original encoding.
-    encoding = detect_encoding(b"".join(file.read_bytes() for file in files[:_ENCODING_SAMPLE_FILE_COUNT]))
+    sample = b"".join(file.read_bytes() for file in files[:_ENCODING_SAMPLE_FILE_COUNT])
+    encoding = detect_encoding(sample, language, path)
     for file in files:
         with wrap_read_errors(file):
             text = file.read_text(encoding, "surrogateescape")
@@ -66,9 +68,11 @@ def _read_documents(path: Path) -> Iterator[tuple[Path, str]]:
         yield file, text
 
 
-def _add_entry(builder: IwanamiBuilder, entry: Element, language: str, file: Path) -> None:
+def _add_entry(builder: IwanamiBuilder, entry: Node, language: str, file: Path) -> None:
     definitions: list[tuple[str, str]] = []
-    location = (file, None)
+    location = entry.location
+    if count := len(entry.list_descendants("hst")):
+        builder.excluded_counts["<hst> elements"] += count
     entry_text = _extract_text(entry, _HEADING_TAGS, file)
     for sense in entry.iter("sense"):
         if not (match := _SENSE_ID.fullmatch(raw_id := sense.get("senseid", ""))):

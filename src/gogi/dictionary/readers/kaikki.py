@@ -15,8 +15,10 @@ from gogi.dictionary.builder import (
     SourceLocation,
     format_definition,
     normalize_whitespace,
+    widen_parentheses,
 )
-from gogi.dictionary.model import Conventions, Dictionary, Sense
+from gogi.dictionary.model import Conventions, Dictionary, Sense, SenseSource
+from gogi.dictionary.plain_text import format_source_text
 from gogi.errors import GogiError
 from gogi.io.json_lines import split_json_records
 from gogi.io.schema import normalize_header
@@ -26,7 +28,7 @@ _KANA = re.compile("[ぁ-ゖァ-ヺー]+")
 _FORMAT_HINT = "in `kaikki`, each line is a JSON object with `word`, `lang_code`, `pos` and `senses`"
 
 
-class _Record(BaseModel):
+class _Record(BaseModel, extra="allow"):
     @model_validator(mode="before")
     @classmethod
     def _drop_nulls(cls, value: object) -> object:
@@ -80,6 +82,7 @@ def read_kaikki(path: Path, options: DictionaryConfig) -> Dictionary:
     """
     language = options.language
     builder, homograph_counts = DictionaryBuilder(), Counter[str]()
+    unread_fields = Counter[str]()
     kanji_spellings: defaultdict[str, list[str]] = defaultdict(list)  # by kana headword
     for line_number, text in split_json_records(read_numbered_lines(path, language=language), path):
         location = (path, line_number)
@@ -89,6 +92,7 @@ def read_kaikki(path: Path, options: DictionaryConfig) -> Dictionary:
             builder.excluded_counts["entries of other languages, and redirects"] += 1
             continue
         entry = _parse_record(_Entry, text, location)
+        unread_fields.update(key for record in (entry, *entry.senses) for key in record.model_extra or ())
         if entry.pos == "romanization":
             builder.add_excluded_item("romanizations", location, entry.word)
         elif entry.pos == "character":
@@ -101,6 +105,8 @@ def read_kaikki(path: Path, options: DictionaryConfig) -> Dictionary:
             homograph_counts[id_prefix] += 1
             _add_entry(builder, entry, f"{id_prefix}:{homograph_counts[id_prefix]}", location)
     _add_kanji_spellings(builder.senses, kanji_spellings)
+    del unread_fields["lang"]  # it repeats `lang_code`
+    builder.excluded_counts.update({f"`{key}` fields": count for key, count in unread_fields.most_common()})
     return builder.build_dictionary(path, f"{_FORMAT_HINT}, and only those whose `lang_code` is `{language}` are read")
 
 
@@ -122,9 +128,8 @@ def _add_kanji_spellings(senses: dict[str, Sense], kanji_spellings: Mapping[str,
 
 def _add_entry(builder: DictionaryBuilder, entry: _Entry, root_id: str, location: SourceLocation) -> None:
     """Add the senses of `entry`. Several top-level senses get a part-of-speech root; a single one is the root."""
-    language, label = entry.lang_code, entry.pos_title or entry.pos
-    label = f"(({label}))" if label else ""
-    nodes: list[tuple[str, str, str]] = []  # the id suffix, the parent's id suffix, and the definition
+    label = entry.pos_title or entry.pos
+    nodes: list[tuple[str, str, _Sense, str]] = []  # the id suffix, the parent's id suffix, the record and its gloss
     id_suffix_by_gloss: dict[str, str] = {}  # the Japanese edition lists only the nearest parent
     child_counts = Counter[str]()
     for sense in entry.senses:
@@ -138,25 +143,27 @@ def _add_entry(builder: DictionaryBuilder, entry: _Entry, root_id: str, location
                 child_counts[parent_suffix] += 1
                 id_suffix_by_gloss[gloss] = f"{parent_suffix}.{child_counts[parent_suffix]}"
                 source_sense = sense if level == len(glosses) else _Sense()
-                nodes.append(
-                    (id_suffix_by_gloss[gloss], parent_suffix, _format_definition(source_sense, gloss, language))
-                )
+                nodes.append((id_suffix_by_gloss[gloss], parent_suffix, source_sense, gloss))
             parent_suffix = id_suffix_by_gloss[gloss]
             if parent_suffix.count(".") > MAX_NESTING_DEPTH:
                 raise GogiError(f"the senses are nested over {MAX_NESTING_DEPTH} deep. Flatten them.", *location)
     base_sense = _build_base_sense(entry)
     if child_counts[""] > 1:
-        builder.add_sense(base_sense._replace(sense_id=root_id, definition=label), location)
-    for id_suffix, parent_suffix, definition in nodes:
+        builder.add_sense(_add_text(base_sense._replace(sense_id=root_id), label, _Sense(), ""), location)
+    for id_suffix, parent_suffix, record, gloss in nodes:
         is_root = not parent_suffix and child_counts[""] == 1
-        node_sense = base_sense._replace(sense_id=root_id + id_suffix, definition=label * is_root + definition)
+        node_sense = _add_text(base_sense._replace(sense_id=root_id + id_suffix), label * is_root, record, gloss)
         builder.add_sense(node_sense, location, "" if is_root else root_id + parent_suffix)
 
 
-def _format_definition(sense: _Sense, gloss: str, language: str) -> str:
-    labels = [f"〔{topic}〕" for topic in sense.topics] + [f"《{tag}》" for tag in (*sense.tags, *sense.raw_tags)]
-    examples = [(example.text.strip(), "") for example in sense.examples if example.text and example.text.strip()]
-    return "".join(labels) + format_definition(language, [gloss.strip()], examples)
+def _add_text(sense: Sense, part_of_speech: str, record: _Sense, gloss: str) -> Sense:
+    language, tags = sense.conventions.language, [*record.tags, *record.raw_tags]
+    labels = widen_parentheses("".join([*(f"〔{topic}〕" for topic in record.topics), *(f"《{tag}》" for tag in tags)]))
+    if part_of_speech:
+        labels = f"(({widen_parentheses(part_of_speech)})){labels}"
+    examples = [(example.text.strip(), "") for example in record.examples if example.text and example.text.strip()]
+    text = format_source_text(language, [gloss], examples, labels=filter(None, [part_of_speech, *record.topics, *tags]))
+    return sense._replace(definition=labels + format_definition(language, [gloss], examples), source=SenseSource(text))
 
 
 def _build_base_sense(entry: _Entry) -> Sense:

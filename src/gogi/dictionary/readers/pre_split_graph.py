@@ -4,8 +4,9 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from gogi.dictionary.builder import DictionaryBuilder, SourceLocation, normalize_id, widen_parentheses
-from gogi.dictionary.model import Conventions, Dictionary, Link, Sense
+from gogi.dictionary.builder import DictionaryBuilder, SourceLocation, normalize_id
+from gogi.dictionary.model import Conventions, Dictionary, Link, Sense, SenseSource
+from gogi.dictionary.plain_text import convert_cell_text
 from gogi.errors import GogiError
 from gogi.io.schema import Schema
 from gogi.io.tables import read_user_table
@@ -49,8 +50,8 @@ def read_pre_split_graph(directory: Path, language: str) -> Dictionary:
             raise GogiError("this file has no unique triple. Each partition requires at least one.", file)
 
     def add_entity(entity: str, text: str, location: SourceLocation) -> None:
-        text = widen_parentheses(text) if language != "ja" else text
-        builder.add_sense(Sense(entity, entity, "", (), text, conventions), location)
+        definition = convert_cell_text(text, language)
+        builder.add_sense(Sense(entity, entity, "", (), definition, conventions, SenseSource(text)), location)
 
     if text_file := _find_file(directory, _TEXT_STEMS):
         for line, (entity, text) in _read_rows(text_file, _TEXT_COLUMNS, language):

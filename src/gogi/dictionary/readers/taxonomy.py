@@ -6,7 +6,7 @@ from pathlib import Path
 
 from gogi.config.model import DictionaryConfig
 from gogi.dictionary.builder import DictionaryBuilder, normalize_id, normalize_whitespace, widen_parentheses
-from gogi.dictionary.model import Conventions, Dictionary, Link, Sense
+from gogi.dictionary.model import Conventions, Dictionary, Link, Sense, SenseSource
 from gogi.dictionary.triples import HYPERNYM
 from gogi.errors import GogiError
 from gogi.io.text_files import read_numbered_lines
@@ -89,8 +89,8 @@ def _add_senses(builder: DictionaryBuilder, terms_file: Path, descriptions_file:
         if not description.replace("_", " ").startswith(prefix):
             message = f"the description must be {prefix!r} and then a definition. Correct it."
             raise GogiError(message, descriptions_file, line)
-        definition = widen_parentheses(description[len(prefix) :])
-        sense = Sense(sense_id, lemma, "", (lemma,), definition, Conventions(language))
+        source = SenseSource(description[len(prefix) :])
+        sense = Sense(sense_id, lemma, "", (lemma,), widen_parentheses(source.text), Conventions(language), source)
         builder.add_sense(sense, (terms_file, term_line))
     if len(terms) != len(descriptions):
         file, rows = (terms_file, terms) if len(terms) > len(descriptions) else (descriptions_file, descriptions)

@@ -1,118 +1,164 @@
 """Reads a wordnet in WN-LMF as a dictionary: a synset is a sense, and a hypernym is its parent."""
 
+import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from gogi.config.model import DictionaryConfig
 from gogi.dictionary.builder import DictionaryBuilder, format_definition
 from gogi.dictionary.hierarchy import break_cycles
-from gogi.dictionary.model import Conventions, Dictionary, Edge, Sense
-from gogi.errors import GogiError
-from gogi.io.lmf import Element, read_lmf
+from gogi.dictionary.model import Conventions, Dictionary, Edge, Sense, SenseSource
+from gogi.dictionary.plain_text import convert_cell_text, format_source_text
+from gogi.dictionary.readers.lmf_elements import (
+    CELL_TYPE,
+    HEADWORD_TYPE,
+    ORIGINAL_ID_TYPE,
+    PLACEHOLDERS_TYPE,
+    VERBATIM_TYPE,
+    Member,
+    WordnetElements,
+    get_sense_id,
+    has_language,
+    iterate_hypernyms,
+    list_synsets,
+)
+from gogi.io.xml_files import Node, count_unread_elements, read_xml
 
-# Values of dc:type in the files that gogi writes.
-ORIGINAL_ID_TYPE = "gogi:identifier"  # the synset's dc:identifier is its sense id
-VERBATIM_TYPE = "gogi:notation"  # the definition is in gogi's notation already
 READING_SCRIPT = "Hira"
+_VARIANT_LANGUAGES = ("ja", "ko", "zh")  # in other languages a <Form> is an inflection, and not a spelling
+_SENSE_KEY = re.compile(r".+%\d:\d\d:\d\d:.*:\d*")
+# Open English WordNet writes the key seal%1:05:00:: as the id oewn-seal__1.05.00..
+_KEY_IN_ID = re.compile(r"__(\d)\.(\d\d)\.(\d\d)\.(.*)\.(\d*)$")
+_HEAD_WORD_ESCAPES = {"-sp-": "_", "-ap-": "'"}
 
 
 def read_wn_lmf(path: Path, options: DictionaryConfig) -> Dictionary:
     """Return the synsets of the lexicons in `path` whose language is `options.language`.
 
-    If they have no hypernyms, they take those of the other lexicons, through the interlingual index (ILI).
-
     Raises:
         GogiError: the file is not valid WN-LMF, a synset id is repeated, or no lexicon has the language.
     """
-    all_lexicons, language, builder = read_lmf(path)["lexicons"], options.language, DictionaryBuilder()
-    if not (lexicons := select_lexicons(all_lexicons, language)):
-        languages = ", ".join(dict.fromkeys(lexicon["language"] for lexicon in all_lexicons)) or "none"
-        message = f"no lexicon has the language `{language}`. Set `dictionary.language` to one of: {languages}."
-        raise GogiError(message, path)
-    synsets, members = list_synsets(lexicons), _list_members(lexicons)
-    sense_ids = {synset["id"]: get_sense_id(synset) for synset in synsets}
-    for synset in synsets:
-        builder.add_sense(_build_sense(synset, members.pop(synset["id"], []), language), (path, None))
-    pairs = list(dict.fromkeys(_iterate_hypernyms(lexicons))) or _borrow_hypernyms(all_lexicons, synsets)
-    edges = [
-        Edge(sense_ids[child], sense_ids[parent]) for child, parent in pairs if sense_ids.keys() >= {child, parent}
-    ]
+    return convert_wordnet(WordnetElements(read_xml(path, options.language)[0], options.language), options.language)
+
+
+def convert_wordnet(elements: WordnetElements, language: str) -> Dictionary:
+    """A synset without a hypernym borrows those of the other lexicons, through the interlingual index."""
+    builder = DictionaryBuilder()
+    has_placeholders = any(lexicon.get("dc:type") == PLACEHOLDERS_TYPE for lexicon in elements.lexicons)
+    conventions = Conventions(language, has_placeholders, has_placeholders)
+    members = elements.list_members()
+    synsets = [(synset, _sort_members(synset, members.pop(synset.attrib["id"], []))) for synset in elements.synsets]
+    for synset, synset_members in _sort_by_sense_number(synsets):
+        builder.add_sense(_build_sense(elements, synset, synset_members, conventions), synset.location)
+    _add_edges(builder, elements)
+    other_lexicons = [lexicon for lexicon in elements.all_lexicons if lexicon not in elements.lexicons]
+    for node in (*other_lexicons, *(member.sense for group in members.values() for member in group)):
+        node.mark_subtree_read()
+    builder.excluded_counts["synsets of lexicons in other languages"] += len(list_synsets(other_lexicons))
+    builder.excluded_counts["senses whose synset is not in the file"] += sum(map(len, members.values()))
+    builder.excluded_counts.update(count_unread_elements(elements.root))
+    return builder.build_dictionary(elements.root.document.path, "`wn-lmf` has a <Lexicon> with <Synset> elements")
+
+
+def _add_edges(builder: DictionaryBuilder, elements: WordnetElements) -> None:
+    sense_ids = {synset.attrib["id"]: get_sense_id(synset) for synset in elements.synsets}
+    pairs: dict[tuple[str, str], None] = {}
+    for relation, child, parent in iterate_hypernyms(elements.lexicons):
+        relation.is_read = True
+        pairs[child, parent] = None
+    own_pairs = [(child, parent) for child, parent in pairs if child in sense_ids and parent in sense_ids]
+    borrowed_pairs = elements.borrow_hypernyms(sense_ids.keys() - {child for child, _ in own_pairs})
+    edges = [Edge(sense_ids[child], sense_ids[parent]) for child, parent in (*own_pairs, *borrowed_pairs)]
     for edge in (acyclic_edges := break_cycles(edges)):
-        builder.add_edge(*edge, (path, None))
-    counts = {
-        "synsets of lexicons in other languages": len(list_synsets(all_lexicons)) - len(synsets),
-        "senses whose synset is not in the file": sum(map(len, members.values())),
-        "hypernym relations to a synset that is not in the file": len(pairs) - len(edges),
-        "hypernym relations that close a cycle": len(edges) - len(acyclic_edges),
-    }
-    builder.excluded_counts.update({reason: count for reason, count in counts.items() if count})
-    return builder.build_dictionary(path, "`wn-lmf` has a <Lexicon> with <Synset> elements")
+        builder.add_edge(*edge, (elements.root.document.path, None))
+    builder.excluded_counts["hypernym relations to a synset that is not in the file"] += len(pairs) - len(own_pairs)
+    builder.excluded_counts["hypernym relations that close a cycle"] += len(edges) - len(acyclic_edges)
 
 
-def select_lexicons(lexicons: Iterable[Element], language: str) -> list[Element]:
-    return [lexicon for lexicon in lexicons if _has_language(lexicon, language)]
+def _sort_members(synset: Node, members: list[Member]) -> list[Member]:
+    """The attribute `members` lists the ids of senses, or in some wordnets those of entries."""
+    ranks = {member_id: rank for rank, member_id in enumerate(synset.get("members", "").split())}
+
+    def get_rank(member: Member) -> int:
+        return ranks.get(member.sense.get("id", ""), ranks.get(member.entry.get("id", ""), len(ranks)))
+
+    return sorted((member for member in members if member.entry.list_children("Lemma")), key=get_rank)
 
 
-def list_synsets(lexicons: Iterable[Element]) -> list[Element]:
-    """An extension's reference to a synset of its base is omitted."""
-    return [synset for lexicon in lexicons for synset in lexicon.get("synsets", []) if not synset.get("external")]
+def _sort_by_sense_number(synsets: list[tuple[Node, list[Member]]]) -> list[tuple[Node, list[Member]]]:
+    """Reorder the synsets that have the same first entry among their own positions, as that entry orders them."""
+    positions_by_entry = defaultdict[Node, list[int]](list)
+    for position, (_, members) in enumerate(synsets):
+        if members:
+            positions_by_entry[members[0].entry].append(position)
+    result = list(synsets)
+    for positions in positions_by_entry.values():
+        group = sorted((synsets[position] for position in positions), key=lambda item: item[1][0].number)
+        for position, item in zip(positions, group, strict=True):
+            result[position] = item
+    return result
 
 
-def get_sense_id(synset: Element) -> str:
-    metadata = synset["meta"] or {}
-    return str(metadata.get("identifier", synset["id"]) if metadata.get("type") == ORIGINAL_ID_TYPE else synset["id"])
+def _build_sense(elements: WordnetElements, synset: Node, members: list[Member], conventions: Conventions) -> Sense:
+    synset.is_read = True
+    reading = ""
+    member_by_spelling: dict[str, Member] = {}
+    for member in members:
+        member.sense.is_read = True
+        lemma = member.entry.list_children("Lemma")[0]
+        lemma.is_read = True
+        if member.sense.get("dc:type") != HEADWORD_TYPE:
+            member_by_spelling.setdefault(lemma.attrib["writtenForm"], member)
+        for form in elements.list_parts(member.entry, "Form"):
+            script = form.get("script", "").capitalize()
+            if script == READING_SCRIPT and not reading:
+                reading = form.attrib["writtenForm"]
+                form.is_read = True
+            elif conventions.language in _VARIANT_LANGUAGES and script != "Latn" and not form.list_children("Tag"):
+                member_by_spelling.setdefault(form.attrib["writtenForm"], member)
+                form.is_read = True
+    lemmas = members[0].entry.list_children("Lemma") if members else []
+    headword = lemmas[0].attrib["writtenForm"] if lemmas else ""
+    if synset.get("dc:type") == ORIGINAL_ID_TYPE:
+        headword = synset.get("dc:title", headword)
+    definition, text = _read_definition(elements, synset, members, conventions.language)
+    source = SenseSource(
+        text,
+        part_of_speech=synset.get("partOfSpeech") or (lemmas[0].get("partOfSpeech", "") if lemmas else ""),
+        sense_keys=tuple(map(_read_sense_key, member_by_spelling.values())),
+        sense_numbers=tuple(member.number for member in member_by_spelling.values()),
+    )
+    return Sense(get_sense_id(synset), headword, reading, tuple(member_by_spelling), definition, conventions, source)
 
 
-def _has_language(element: Element, language: str) -> bool:
-    return bool(element.get("language", language).lower().partition("-")[0] == language)
+def _read_definition(elements: WordnetElements, synset: Node, members: list[Member], language: str) -> tuple[str, str]:
+    """Return the definition and the examples of `synset` in the notation, and as the source's text."""
+    definitions = elements.list_parts(synset, "Definition")
+    definitions = [node for node in definitions if has_language(node, language)] or definitions
+    owners = (synset, *(member.sense for member in members))
+    examples = [node for owner in owners for node in elements.list_parts(owner, "Example") if node.text]
+    examples = [node for node in examples if has_language(node, language)]
+    for node in (*definitions, *examples):
+        node.is_read = True
+    texts = [" ".join((node.text or "").split()) for node in definitions]
+    quotations = [(" ".join((node.text or "").split()).strip('"'), node.get("dc:source", "")) for node in examples]
+    if not definitions or (text_type := definitions[0].get("dc:type")) not in (CELL_TYPE, VERBATIM_TYPE):
+        return format_definition(language, texts, quotations), format_source_text(language, texts, quotations)
+    text = definitions[0].text or ""
+    definition = convert_cell_text(text, language) if text_type == CELL_TYPE else text
+    if not quotations:
+        return definition, text
+    return format_definition(language, [definition], quotations), format_source_text(language, [text], quotations)
 
 
-def _list_members(lexicons: list[Element]) -> dict[str, list[tuple[Element, Element]]]:
-    """Return the (entry, sense) elements of each synset id. An extension's sense may be of an entry of its base."""
-    entries = [entry for lexicon in lexicons for entry in lexicon.get("entries", [])]
-    entry_by_id, members = {entry["id"]: entry for entry in entries if not entry.get("external")}, defaultdict(list)
-    for entry in entries:
-        for sense in entry.get("senses", []):
-            if not sense.get("external"):
-                members[sense["synset"]].append((entry_by_id.get(entry["id"], {}), sense))
-    return members
-
-
-def _build_sense(synset: Element, members: list[tuple[Element, Element]], language: str) -> Sense:
-    ranks = {member_id: rank for rank, member_id in enumerate(synset.get("members") or [])}
-    members = sorted(members, key=lambda member: ranks.get(member[1]["id"], ranks.get(member[0].get("id"), len(ranks))))
-    entries = [entry for entry, _ in members if entry]
-    spellings = tuple(dict.fromkeys(entry["lemma"]["writtenForm"] for entry in entries))
-    forms = entries[0].get("forms", []) if entries else []
-    reading = next((form["writtenForm"] for form in forms if form.get("script") == READING_SCRIPT), "")
-    definitions = synset.get("definitions", [])
-    definitions = [element for element in definitions if _has_language(element, language)] or definitions
-    examples = [
-        (example["text"].strip('"'), (example["meta"] or {}).get("source", ""))
-        for element in (synset, *(sense for _, sense in members))
-        for example in element.get("examples", [])
-        if example["text"] and _has_language(example, language)
-    ]
-    if definitions and (definitions[0]["meta"] or {}).get("type") == VERBATIM_TYPE:
-        definition = definitions[0]["text"]
-    else:
-        definition = format_definition(language, [" ".join(item["text"].split()) for item in definitions], examples)
-    return Sense(get_sense_id(synset), "".join(spellings[:1]), reading, spellings, definition, Conventions(language))
-
-
-def _iterate_hypernyms(lexicons: Iterable[Element]) -> Iterator[tuple[str, str]]:
-    """Yield the synset ids of a child and its parent. A file may state the relation in either direction."""
-    synsets = [synset for lexicon in lexicons for synset in lexicon.get("synsets", [])]
-    relations = [(synset["id"], relation) for synset in synsets for relation in synset.get("relations", [])]
-    yield from ((source, item["target"]) for source, item in relations if item["relType"] == "hypernym")
-    yield from ((item["target"], source) for source, item in relations if item["relType"] == "hyponym")
-
-
-def _borrow_hypernyms(all_lexicons: list[Element], synsets: list[Element]) -> list[tuple[str, str]]:
-    id_by_ili = {synset["ili"]: synset["id"] for synset in synsets if synset["ili"] not in ("", "in")}
-    own_ids = {
-        other["id"]: id_by_ili[other["ili"]] for other in list_synsets(all_lexicons) if other["ili"] in id_by_ili
-    }
-    pairs = (pair for pair in _iterate_hypernyms(all_lexicons) if own_ids.keys() >= set(pair))
-    return list(dict.fromkeys((own_ids[child], own_ids[parent]) for child, parent in pairs))
+def _read_sense_key(member: Member) -> str:
+    """Return WordNet's key of the sense, or nothing if the file does not tell it."""
+    if _SENSE_KEY.fullmatch(identifier := member.sense.get("dc:identifier", "")):
+        return identifier
+    if not (match := _KEY_IN_ID.search(member.sense.attrib["id"])):
+        return ""
+    lemma = member.entry.list_children("Lemma")[0].attrib["writtenForm"].lower().replace(" ", "_")
+    fields = ":".join(match.groups())
+    for escape, character in _HEAD_WORD_ESCAPES.items():
+        fields = fields.replace(escape, character)
+    return f"{lemma}%{fields}"

@@ -6,7 +6,8 @@ from gogi.cache.downloads.nltk_data import get_nltk_directory
 from gogi.config.model import DictionaryConfig
 from gogi.dictionary import notation
 from gogi.dictionary.builder import format_definition
-from gogi.dictionary.model import Conventions, Dictionary, Edge, Sense
+from gogi.dictionary.model import Conventions, Dictionary, Edge, Sense, SenseSource
+from gogi.dictionary.plain_text import format_source_text
 from gogi.dictionary.readers.wordnet_files import (
     PARTS_OF_SPEECH,
     Gloss,
@@ -41,7 +42,8 @@ def read_wordnet(path: Path | None, options: DictionaryConfig) -> Dictionary:
         except GogiError as error:
             raise GogiError(f"synset {synset.synset_id}: {error}", nltk_directory) from None
         lemmas = tuple(dict.fromkeys(map(normalize_characters, gloss.lemmas)))
-        senses.append(Sense(synset.synset_id, lemmas[0] if lemmas else "", "", lemmas, definition, conventions))
+        source = SenseSource(format_source_text(language, gloss.definitions, gloss.examples))
+        senses.append(Sense(synset.synset_id, "".join(lemmas[:1]), "", lemmas, definition, conventions, source))
         if lemmas and (not graph or synset.lexfile in graph or synset.lexfile.partition(".")[0] in graph):
             parents_by_id[synset.synset_id] = [target for symbol, target in synset.pointers if symbol == HYPERNYM]
     edges = []

@@ -1,6 +1,6 @@
 """A word to disambiguate, with its candidates, and the file of such instances."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -13,6 +13,9 @@ from gogi.dictionary.parts_of_speech import ANY, parse_parts_of_speech
 from gogi.io.formats import read_columns, write_table
 from gogi.io.wsd_files import Target
 from gogi.text.contexts import Context, crop_context
+
+_MAX_BATCH_INSTANCES = 4096
+_MAX_BATCH_PAIRS = 1 << 19
 
 
 class Instance(NamedTuple):
@@ -54,6 +57,20 @@ class Pairs(NamedTuple):
         """Return each instance's first pair with the highest score, or -1 if it has no candidate."""
         order = np.r_[np.lexsort((-scores, self.rows)), -1]
         return np.where(np.diff(self.offsets) > 0, order[self.offsets[:-1]], -1)
+
+
+def iterate_batches[Item](items: Iterable[Item], count_candidates: Callable[[Item], int]) -> Iterator[list[Item]]:
+    """Yield `items`, which each have an instance, in batches whose matrix of candidates has a bounded size."""
+    batch: list[Item] = []
+    width = 0
+    for item in items:
+        width = max(width, count := count_candidates(item))
+        if batch and (len(batch) == _MAX_BATCH_INSTANCES or (len(batch) + 1) * width > _MAX_BATCH_PAIRS):
+            yield batch
+            batch, width = [], count
+        batch.append(item)
+    if batch:
+        yield batch
 
 
 def list_pairs(instances: Sequence[Instance], inventory: SenseInventory) -> Pairs:

@@ -12,14 +12,13 @@ from gogi.arrays import FloatArray, IntArray
 from gogi.dictionary.inventory import SenseInventory
 from gogi.models.features.term_vectorizer import TermVectorizer
 from gogi.models.wsd.features import Features, PairBatch, compute_prior_features, compute_similarity_features
-from gogi.models.wsd.instances import Instance, Pairs, list_pairs, remove_candidates
+from gogi.models.wsd.instances import Instance, Pairs, iterate_batches, list_pairs, remove_candidates
 from gogi.models.wsd.profiles import CorpusProfiles, SenseProfiles
 from gogi.models.wsd.scorer import PairScorer
 
 if TYPE_CHECKING:
     from gogi.models.wsd.transformer_features import TransformerFeatures
 
-INSTANCES_PER_BATCH = 4096
 # The weight of the dictionary's sense frequencies in running text. A training corpus supplies frequencies of its own.
 _PRIOR_WEIGHT, _PRIOR_WEIGHT_WITH_CORPUS = 1.5, 0.3
 # Subtracted from the logit of a sense that the corpus has, as other text has more new senses than a fold of the corpus.
@@ -44,15 +43,16 @@ class Featurizer:
             features = self.compute_features([Instance("", "a", 0, 1, "", [0], [])])
             return {name: values[:0] for name, values in features.items()}
         batches = []
-        for start in range(0, len(instances), INSTANCES_PER_BATCH):
-            batch = PairBatch(instances[start : start + INSTANCES_PER_BATCH], self.inventory)
+        completed = 0
+        for group in iterate_batches(instances, lambda instance: len(instance.candidates)):
+            batch = PairBatch(group, self.inventory)
             features = compute_similarity_features(batch, self.inventory, self.vectorizer, self.profiles, self.corpus)
             features |= compute_prior_features(batch, self.inventory, self.profiles, self.corpus)
             if self.transformer:
                 features |= self.transformer.compute_features(batch, self.profiles.definitions)
             batches.append(features)
-            if len(instances) > INSTANCES_PER_BATCH:
-                progress.update("computing features", start + len(batch.contexts), len(instances))
+            if len(group) < len(instances):
+                progress.update("computing features", completed := completed + len(group), len(instances))
         return concatenate_features(batches)
 
 

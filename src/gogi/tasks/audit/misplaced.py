@@ -4,14 +4,17 @@ A classifier learns to tell the dictionary's edges from corrupted ones. It and t
 cross-validated, so neither has seen the edge that it scores.
 """
 
+from concurrent.futures import ThreadPoolExecutor
 from typing import NamedTuple
 
 import numpy as np
 from scipy.sparse import csr_array, eye_array
 from sklearn.ensemble import HistGradientBoostingClassifier
+from threadpoolctl import threadpool_limits
 
 from gogi import progress
 from gogi.arrays import FloatArray, IntArray, Matrix
+from gogi.devices.hardware import count_usable_cores
 from gogi.models.features.edges import EdgeSet
 from gogi.models.reranker.candidate_features import CandidateFeaturizer
 from gogi.models.reranker.model import train_scorer
@@ -60,10 +63,14 @@ def score_edges(index: SenseIndex, edges: EdgeSet) -> EdgeScores:
         blocks += [builder.build_examples(edges[chunk], featurizer, scorer) for chunk in chunks]
     examples = _Examples(*(np.concatenate(arrays)[np.argsort(order)] for arrays in zip(*blocks, strict=True)))
     probabilities = np.zeros(len(edges), np.float32)
-    for fold in np.unique(folds):
-        progress.update("scoring the edges", fold, _FOLD_COUNT)
-        rows = rng.permutation(np.flatnonzero(folds != fold))[:_MAX_TRAINING_EDGES]
-        probabilities[folds == fold] = _classify_edges(examples, rows, examples.features[folds == fold, 0])
+    with ThreadPoolExecutor(count_usable_cores()) as executor:
+        futures = {}
+        for fold in np.unique(folds):
+            rows = rng.permutation(np.flatnonzero(folds != fold))[:_MAX_TRAINING_EDGES]
+            futures[fold] = executor.submit(_classify_edges, examples, rows, examples.features[folds == fold, 0])
+        for fold, future in futures.items():
+            progress.update("scoring the edges", fold, _FOLD_COUNT)
+            probabilities[folds == fold] = future.result()
     return EdgeScores(probabilities, examples.suggestions)
 
 
@@ -73,8 +80,11 @@ def _classify_edges(examples: _Examples, training_rows: IntArray, features: Floa
     classifier = HistGradientBoostingClassifier(
         max_iter=120, max_leaf_nodes=12, max_features=0.3, l2_regularization=10, early_stopping=False, random_state=0
     )
-    classifier.fit(examples.features[training_rows][is_valid], is_wrong)
-    likelihood_ratios = np.exp(classifier.decision_function(features)) * (~is_wrong).sum() / is_wrong.sum()
+    # OpenMP's threads spin at each tree node's barrier, which wastes most of their time on a busy machine.
+    with threadpool_limits(1, "openmp"):
+        classifier.fit(examples.features[training_rows][is_valid], is_wrong)
+        logits = classifier.decision_function(features)
+    likelihood_ratios = np.exp(logits) * (~is_wrong).sum() / is_wrong.sum()
     return np.asarray(1 - 1 / (1 + likelihood_ratios * ERROR_PRIOR / (1 - ERROR_PRIOR)), np.float32)
 
 

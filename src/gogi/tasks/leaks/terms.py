@@ -4,10 +4,10 @@ import regex
 
 from gogi.cleaning.lookup import collect_word_forms
 from gogi.dictionary.model import Sense
+from gogi.dictionary.scripts import UNSPACED_CHARACTERS
 
-_UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}ー\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
-_UNSPACED_RUN = regex.compile(f"[{_UNSPACED}]+")
-_WORD = regex.compile(rf"[^\W_{_UNSPACED}]+")
+_UNSPACED_RUN = regex.compile(f"[{UNSPACED_CHARACTERS}]+")
+_WORD = regex.compile(rf"[^\W_{UNSPACED_CHARACTERS}]+")
 _IDENTIFIER = regex.compile(rf"\b{_WORD.pattern}(?:[-:._/#%]{_WORD.pattern})+")  # such as fold:1.2 or 00001740-v
 
 

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 from gogi.dictionary.model import Edges, Sense
 from gogi.dictionary.notation import SENSE_NUMBER, SPELLINGS, remove_brackets, remove_spans
+from gogi.dictionary.scripts import is_unspaced
 
 MIN_SHARED_HEADWORD_FRACTION = 0.2  # of the edges. WordNet has 2%, and a dictionary of nested senses nearly all
 _MIN_PREFIX_LENGTH = 4  # in letters: a shorter word begins too many unrelated ones
-_FIRST_UNSPACED_CHARACTER = "\u2e80"  # Chinese and Japanese characters follow
 
 
 def has_nested_senses(senses: Sequence[Sense], edges: Edges) -> bool:
@@ -33,7 +33,7 @@ def mask_layout(sense: Sense) -> Sense:
 
 def _remove_word(text: str, word: str) -> str:
     """Remove `word` in any letter case. In a script with spaces, also remove the words that it begins."""
-    if max(word) >= _FIRST_UNSPACED_CHARACTER:
+    if any(map(_is_attached, word)):
         return text.replace(word, "")
     lowercase_text = text.replace("İ", "I").lower()  # the only letter whose lowercase form is longer
     lowercase_word = word.replace("İ", "I").lower()
@@ -50,4 +50,9 @@ def _remove_word(text: str, word: str) -> str:
 
 
 def _is_word_character(character: str) -> bool:
-    return character.isalnum() and character < _FIRST_UNSPACED_CHARACTER
+    return character.isalnum() and not _is_attached(character)
+
+
+def _is_attached(character: str) -> bool:
+    """Whether no space marks the end of a word in this script. Korean attaches its particles."""
+    return is_unspaced(character) or "가" <= character <= "힣"

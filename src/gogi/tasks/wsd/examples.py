@@ -1,8 +1,12 @@
 """The `examples` data set: each example sentence of a dictionary is an instance of its headword in that sense."""
 
+import math
 import re
 from collections.abc import Container, Iterable, Sequence
+from functools import cache
 from pathlib import Path
+
+import numpy as np
 
 from gogi import progress
 from gogi.dictionary.examples import compute_example_key, find_examples, iterate_segment_keys, select_held_out_key
@@ -15,6 +19,7 @@ from gogi.text.contexts import fill_example, locate_target
 from gogi.text.morphology import create_analyzer
 
 MIN_INSTANCES = 30
+MAX_CANDIDATES = 100  # or time and memory would grow with the square of a word's senses
 _JAPANESE_SCRIPT = re.compile("[ぁ-ヿ一-鿿]")
 
 
@@ -74,12 +79,22 @@ def remove_held_out_examples(sense: Sense, index: int, keys: Container[str], inv
 
 
 def build_example_instances(held_out: dict[int, str], inventory: SenseInventory) -> list[Instance]:
-    """The candidates are the senses of the lemma and part of speech that had an example, if there are several."""
+    """The candidates are the senses of the lemma and part of speech that had an example, if there are several.
+
+    Over MAX_CANDIDATES such senses are split into equal groups, in their order, and each competes within its own.
+    """
     instances, analyzer = [], create_analyzer(inventory)
+
+    @cache
+    def group_candidates(lemma: str, parts_of_speech: int) -> dict[int, list[int]]:
+        senses = inventory.entry_senses
+        entries = [entry for entry in inventory.list_entries(lemma, parts_of_speech) if senses[entry] in held_out]
+        groups = [group.tolist() for group in np.array_split(entries, math.ceil(len(entries) / MAX_CANDIDATES) or 1)]
+        return {senses.item(entry): group for group in groups for entry in group}
+
     for completed, (index, text) in enumerate(held_out.items(), 1):
         context, lemma = locate_target(text, index, inventory, analyzer)
-        entries = inventory.list_entries(lemma, int(inventory.parts_of_speech[index]))
-        candidates = [entry for entry in entries if inventory.entry_senses[entry] in held_out]
+        candidates = group_candidates(lemma, int(inventory.parts_of_speech[index])).get(index, [])
         if len(candidates) > 1:
             instances.append(Instance(inventory.sense_ids[index], *context, lemma, candidates, [index]))
         progress.update("locating headwords in examples", completed, len(held_out))

@@ -47,5 +47,6 @@ async function renderPage() {
   input?.setSelectionRange(input.value.length, input.value.length);
 }
 
+history.replaceState(null, "", location.pathname + location.hash); // the token is in a cookie by now
 addEventListener("hashchange", renderPage);
 renderPage();

@@ -4,15 +4,27 @@ import { createActionButton, createElement, createError, createNote, createSense
 import { getMessage } from "./messages.js";
 
 const PAGE_SIZE = 20;
-const EXPORTS = { exportDecisions: "decisions.xlsx", exportTable: "corrected.xlsx", exportCsv: "corrected.csv", exportLmf: "corrected.xml" };
+const CONVERSIONS = { exportTable: "corrected.xlsx", exportCsv: "corrected.csv", exportLmf: "corrected.xml" };
 
 /** `signal` aborts when the user leaves the page. */
 export function createAuditPage(parameters, run, signal) {
   const queue = new AuditQueue(parameters.get("kind") ?? "misplaced", signal);
+  return [createNote("auditHelp"), createNote("keyHelp"), createExports(run), queue.tabs, queue.status, queue.list];
+}
+
+function createExports(run) {
   const status = createElement("div");
-  const exportButtons = Object.entries(EXPORTS).map(([key, name]) => createActionButton(key, status, () => downloadFile(name, `export/${name}`)));
-  const exports = createElement("details", {}, createElement("summary", {}, getMessage("export")), createElement("div", { class: "toolbar" }, exportButtons), status);
-  return [createNote("auditHelp"), createNote("keyHelp"), exports, queue.tabs, queue.status, queue.list];
+  const result = createElement("div", { class: "export-summary" });
+  async function exportFile(name, isLmf) {
+    result.replaceChildren();
+    const summary = JSON.parse((await downloadFile(name, `export/${name}`, { is_lmf: isLmf })).get("X-Export-Summary"));
+    if (summary) result.append(createElement("p", {}, getMessage("exportCounts", summary)), ...summary.notices.map((text) => createElement("p", { class: "muted" }, text)));
+  }
+  const copyName = run.copy_suffixes.length ? `corrected${run.copy_suffixes[0]}` : null;
+  const conversions = Object.entries(CONVERSIONS).filter(([key, name]) => name !== copyName || key === "exportLmf");
+  const files = [["exportCopy", copyName], ...conversions, ["exportLog", `${copyName ?? "corrected.csv"}.changes.csv`], ["exportDecisions", "decisions.xlsx"]];
+  const buttons = files.filter(([, name]) => name).map(([key, name]) => createActionButton(key, status, () => exportFile(name, key === "exportLmf")));
+  return createElement("details", {}, createElement("summary", {}, getMessage("export")), createElement("div", { class: "toolbar" }, buttons), status, result);
 }
 
 class AuditQueue {
@@ -62,7 +74,8 @@ class AuditQueue {
 
   async recordDecision(item, verdict) {
     if (!item || item.verdict) return;
-    await fetchJson("decide", {}, { key: item.key, verdict });
+    const texts = [item.sense, item.other, item.parent].map((sense) => sense?.definition ?? "");
+    await fetchJson("decide", {}, { key: item.key, verdict, texts });
     writeHistory([...readHistory(), { key: item.key, sense: { headword: item.sense.headword } }]);
     this.status.replaceChildren(`${getMessage(verdict)}: ${item.sense.headword}`);
   }

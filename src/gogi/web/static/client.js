@@ -23,10 +23,13 @@ export async function fetchJson(...request) {
   return (await sendRequest(...request)).json();
 }
 
+/** Save the response as the file `name`, and return its headers. */
 export async function downloadFile(name, ...request) {
+  const response = await sendRequest(...request);
   const link = document.createElement("a");
-  link.href = URL.createObjectURL(await (await sendRequest(...request)).blob());
+  link.href = URL.createObjectURL(await response.blob());
   link.download = name;
   link.click();
   setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
+  return response.headers;
 }

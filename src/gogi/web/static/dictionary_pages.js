@@ -29,7 +29,7 @@ export function createSensePage(parameters) {
   return createAsyncSection(async () => {
     const [sense, children] = await Promise.all([fetchJson("sense", query), createTree(query, "none")]);
     const createRow = ([setting, text]) => {
-      const cell = createElement("td", {}, text === null ? createNote("dropped") : createDiff(sense.definition, text));
+      const cell = createElement("td", {}, text === null ? createNote("dropped") : createDiff(sense.notation, text));
       return createElement("tr", {}, createElement("th", { scope: "row" }, setting), cell);
     };
     return [

@@ -77,11 +77,16 @@ const MESSAGES = {
   nextPage: ["Next", "次へ"],
   export: ["Export", "書き出し"],
   exportDecisions: ["Decisions (Excel)", "判断の一覧（Excel）"],
+  exportCopy: ["Corrected copy of the source", "元のファイルの修正版"],
+  exportLog: ["Change log (CSV)", "変更履歴（CSV）"],
+  exportCounts: ["Accepted changes applied: {applied}. Not applied: {skipped}.", "適用した変更: {applied} 件。適用されなかった変更: {skipped} 件。"],
   exportTable: ["Corrected dictionary (Excel)", "修正後の辞書（Excel）"],
   exportCsv: ["Corrected dictionary (CSV)", "修正後の辞書（CSV）"],
   exportLmf: ["Corrected dictionary (WN-LMF)", "修正後の辞書（WN-LMF）"],
 
   // By the `reason` of an error response.
+  error_token: ["Open the address that gogi serve printed, with its token.", "gogi serve が表示したトークン付きのアドレスを開いてください。"],
+  error_changed_text: ["The text has changed since this page was loaded. Decide again.", "ページの表示後に語釈が変わりました。もう一度判断してください。"],
   error_cycle: ["This change would make a cycle, so it was not saved.", "階層が循環するため、この変更は保存されませんでした。"],
   error_decided: ["Another tab has decided this differently. Undo that first.", "別のタブで異なる判断がされています。先に取り消してください。"],
   error_missing_edge: ["The sense no longer has that parent, so the change was not saved.", "この語義の親は変更済みのため、保存されませんでした。"],

@@ -1,0 +1,20 @@
+"""Keeps text in a CSV file from being evaluated by a spreadsheet, reversibly."""
+
+import re
+
+_FORMULA = re.compile(r" *[=+\-@\t\r]")
+_ESCAPABLE = re.compile(f"'*{_FORMULA.pattern}")  # with apostrophes too, so that `unescape_formula` is its inverse
+_NEGATIVE_NUMBER = re.compile(r"-\d+(?:\.\d+)?")
+
+
+def escape_formula(text: str) -> str:
+    """Prefix `text` with an apostrophe if a spreadsheet would evaluate it as a formula."""
+    return f"'{text}" if _ESCAPABLE.match(text) and not _NEGATIVE_NUMBER.fullmatch(text) else text
+
+
+def unescape_formula(text: str) -> str:
+    return text[1:] if text[:1] == "'" and _ESCAPABLE.match(text) else text
+
+
+def is_formula(text: str) -> bool:
+    return bool(_FORMULA.match(text)) and not _NEGATIVE_NUMBER.fullmatch(text)

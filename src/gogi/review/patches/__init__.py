@@ -1,0 +1,1 @@
+"""Applies corrections to a copy of the source file, in its own format."""
