@@ -140,3 +140,11 @@ def test_cli_imports_no_slow_library():
     code = "import sys, gogi.cli; print(*sys.modules)"
     modules = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()
     assert {"rich", "pydantic", "numpy", "snakemake", "typer"} & set(modules) == {"typer"}
+
+
+def test_home_that_is_not_a_directory_gets_a_message(tmp_path, write):
+    environment = os.environ | {"HOME": str(write("", "home")), "XDG_CACHE_HOME": ""}
+    command = [sys.executable, "-c", "from gogi.cli import main; main()", "run", "-n"]
+    result = subprocess.run(command, cwd=tmp_path, env=environment, capture_output=True, text=True)
+    assert result.stderr.endswith("Set HOME or XDG_CACHE_HOME to a writable directory.\n")
+    assert "Traceback" not in result.stderr

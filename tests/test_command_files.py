@@ -82,7 +82,7 @@ def test_pipe_and_standard_input_give_every_line(workbench_directory, write, cap
 @pytest.mark.parametrize(
     ("content", "expected"),
     [
-        ("sentence,word\n山に上がる,上がる\n", "2\t上がる\t"),
+        ("A title\nsentence,word\n山に上がる,上がる\n", "3\t上がる\t"),
         ('<corpus><sentence>山に<instance id="t0" lemma="上がる">上がる</instance></sentence></corpus>', "t0 101-"),
     ],
 )

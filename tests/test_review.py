@@ -145,6 +145,11 @@ def test_format_1_decisions_open_and_gain_their_texts_when_the_file_is_written(r
     ]
 
 
+def test_format_2_decisions_open(review):
+    stored = gogi.load_review(decisions=ROOT / "tests/stored/format-2/decisions.json")
+    assert stored.read_verdicts() == {get_finding_key(MOVE_SAW): "accepted", get_finding_key(MERGE_RIPSAW): "rejected"}
+
+
 RENUMBERED = "sense_id,headword,definition\nseal.1,seal,a stamp\nseal.2,seal,a sea mammal\n"
 NUMBERED = RENUMBERED.replace("seal.2", "seal.2,seal,a stamp of wax\nseal.3")
 

@@ -3,7 +3,7 @@
 In format-1/, commit 82e2fa7 wrote `results/` and `models/` from the sample dictionary, and `expected.json` holds its
 answers. `encoder/` is the randomly initialised transformer of two of the models. Its config asks for CLS pooling
 and a prompt, but they were trained with mean pooling and none.
-Version 0.4.0 wrote `workbench/` from eight of its entries.
+Version 0.4.0 wrote `workbench/` from eight of its entries. Version 0.6.0 wrote format-2/, which has only decisions.
 """
 
 import json

@@ -7,6 +7,7 @@ from typing import Annotated
 
 import typer
 
+from gogi.cache.user_cache import create_cache_directory
 from gogi.installation import WORKFLOW_ROOT
 
 _CORE_OPTIONS = ("-c", "--cores", "-j", "--jobs", "--profile")
@@ -20,6 +21,9 @@ def run_workflow(
     Useful ARGS are --cores 8, -n for a dry run, check to count without training, and --profile profiles/slurm.
     The default is --cores all.
     """
+    import platformdirs
+
+    create_cache_directory(platformdirs.user_cache_path("snakemake"))  # Snakemake would fail with a traceback
     arguments = [_resolve_path_argument(argument) for argument in arguments or []]
     if not any(argument.startswith(_CORE_OPTIONS) for argument in arguments):
         arguments = ["--cores", "all", *arguments]

@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
 from gogi.io.parquet import PARQUET_MAGIC
-from gogi.io.schema import Schema
+from gogi.io.schema import MAX_PREAMBLE_ROWS, Schema
 from gogi.io.tables import read_user_table
 from gogi.io.text_files import get_format_suffix, read_first_bytes, read_numbered_lines
 from gogi.io.workbook import WORKBOOK_MAGICS
@@ -42,8 +43,11 @@ def is_table(path: Path, language: str) -> bool:
         return suffix in _TABLE_SUFFIXES
     if read_first_bytes(path, 4) in (*WORKBOOK_MAGICS, PARQUET_MAGIC):
         return True
-    line = next((line for _, line in read_numbered_lines(path, language=language) if line.strip()), "")
-    return bool(_SCHEMA.score_header(re.split(r"[\t,;|]", line), is_first_row=True)) or line.startswith('{"')
+    lines = (line for _, line in read_numbered_lines(path, language=language) if line.strip())
+    return any(
+        _SCHEMA.score_header(re.split(r"[\t,;|]", line), index == 0) or line.startswith('{"')
+        for index, line in enumerate(islice(lines, MAX_PREAMBLE_ROWS))
+    )
 
 
 def iterate_sentences(path: Path, language: str) -> Iterator[SentenceRow]:

@@ -107,7 +107,8 @@ def parse_xml(content: bytes, path: Path) -> Node:
     parser.SkippedEntityHandler = reject_reference
     try:
         for start in range(offset, len(content), _BLOCK_BYTES):
-            progress.update("parsing XML (MB)", start // 10**6, len(content) // 10**6)
+            if start > offset:
+                progress.update("parsing XML (MB)", start // 10**6, len(content) // 10**6)
             parser.Parse(content[start : start + _BLOCK_BYTES], False)
         parser.Parse(b"", True)
     except expat.ExpatError as error:

@@ -15,6 +15,7 @@ from gogi.cache.content_hash import compute_content_hash
 from gogi.cache.downloads.conda_forge import get_channel_url, get_request_options, read_conda_config
 from gogi.cache.downloads.urls import write_download_manifest
 from gogi.cache.fingerprint import compute_digest
+from gogi.cache.user_cache import create_cache_directory
 from gogi.devices.hardware import count_usable_cores
 from gogi.errors import GogiError
 from gogi.installation import WORKFLOW_ROOT
@@ -63,7 +64,7 @@ def fetch_package(source: PackageSource) -> Path:
     output_directory = package_directory / compute_digest(source.root, source.directories)[:8]
     if output_directory.is_dir():
         return output_directory
-    _create_cache_directory(package_directory)
+    create_cache_directory(package_directory)
     with FileLock(package_directory / "lock"):
         if not output_directory.is_dir():
             archive = package_directory / f"archive{source.suffix}"
@@ -78,14 +79,6 @@ def fetch_package(source: PackageSource) -> Path:
             finally:
                 shutil.rmtree(temporary_directory, ignore_errors=True)
     return output_directory
-
-
-def _create_cache_directory(directory: Path) -> None:
-    try:
-        directory.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        message = f"can't create the download cache ({error.strerror}). Set XDG_CACHE_HOME to a writable directory."
-        raise GogiError(message, directory.parent) from None
 
 
 def get_package_url(source: PackageSource, conda_config: dict[str, Any]) -> str:
@@ -103,7 +96,7 @@ def fetch_files(name: str) -> Path:
     directory = platformdirs.user_cache_path("gogi") / f"{name}-{compute_digest(source['sha256'])[:12]}"
     for path, sha256 in source["sha256"].items():
         if not (file := directory / PurePosixPath(path).name).is_file():
-            _create_cache_directory(directory)
+            create_cache_directory(directory)
             with FileLock(directory.with_suffix(".lock")):
                 if not file.is_file():
                     url = source["url"] + path

@@ -69,6 +69,7 @@ def _split_entries(path: Path, builder: DictionaryBuilder) -> Iterator[list[tupl
     can_start_entry = True
     # Debian's file is ASCII except for three invalid bytes.
     for line_number, line in read_numbered_lines(path, errors="replace", language="en"):
+        line = line.replace("\xa0", " ")
         is_unindented = can_start_entry and line[:1].strip()
         if is_unindented and line.find("\\") > 0:
             yield from filter(None, [entry])

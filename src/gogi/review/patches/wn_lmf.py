@@ -40,6 +40,16 @@ class WordnetSource:
         removed_relations = self._change_hierarchy(corrections)
         for duplicate, original in merges:
             self._merge_synset_attributes(duplicate, original)
+        dropped_ilis = [
+            ili
+            for duplicate, original in merges
+            if (ili := get_ili(duplicate)) and ili != self._editor.get_attribute(original, "ili")
+        ]
+        if dropped_ilis:
+            self.notices.append(
+                f"a synset has one ILI, so those of {len(dropped_ilis):,} merged synsets, such as {dropped_ilis[0]}, "
+                "are only in the change log."
+            )
         self._merge_elements([*merges, *sense_merges], removed_relations)
         self._replace_references()
         return self._source.encode_text(self._editor.render_document(self._elements.root.document))
@@ -95,11 +105,6 @@ class WordnetSource:
         ili = self._editor.get_attribute(original, "ili")
         if not ili or (ili == "in" and get_ili(duplicate)):
             self._editor.set_attribute(original, "ili", duplicate.get("ili") or ili)
-        elif get_ili(duplicate) not in ("", ili):
-            self.notices.append(
-                f"a synset has one ILI, so {original.get('id')} retains {ili}, and {get_ili(duplicate)} of "
-                f"{duplicate.get('id')} is only in the change log."
-            )
         if members := self._editor.get_attribute(original, "members"):
             added_members = duplicate.get("members") or " ".join(
                 member.sense.attrib["id"] for member in self._members[duplicate.attrib["id"]]
