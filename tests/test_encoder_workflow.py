@@ -102,7 +102,8 @@ def test_hub_model_is_downloaded_once_and_its_revision_is_in_the_cache_keys(tmp_
     assert downloaded == hub.files.keys() - {"pytorch_model.bin", "custom.py", "onnx/config.json"}
 
     hub.requests.clear()
-    run = run_snakemake(tmp_path, config=config)
+    targets = "results/embeddings/senses.parquet", "results/hierarchy/B/glove/triple/dual-0/similarity.parquet"
+    run = run_snakemake(tmp_path, *targets, config=config)
     assert run.status == 0, run.output
     assert hub.requests == []
     arrays, metadata = read_arrays(tmp_path / "results/model/transformer.safetensors")
@@ -112,7 +113,7 @@ def test_hub_model_is_downloaded_once_and_its_revision_is_in_the_cache_keys(tmp_
     np.testing.assert_allclose(arrays["vectors"][1, 1], expected, atol=0.02)
 
     hub.revision = "b" * 40
-    run = run_snakemake(tmp_path, "--forcerun", "fetch_encoder", config=config)
+    run = run_snakemake(tmp_path, *targets, "--forcerun", "fetch_encoder", config=config)
     assert run.status == 0, run.output
     for rule in ("run_transformer", "score_encoder", "export_embeddings"):
         assert len([*tmp_path.glob(f"results/store/{rule}/*/")]) == 2, rule

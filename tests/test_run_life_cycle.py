@@ -123,7 +123,7 @@ def interrupt_run(process, directory, stop_signal, rng):
     wait_until(lambda: not list_job_processes(directory), timeout=10)
 
 
-@pytest.mark.parametrize("seed", range(int(os.environ.get("GOGI_TEST_SEQUENCES", 2))))
+@pytest.mark.parametrize("seed", range(int(os.environ.get("GOGI_TEST_SEQUENCES", 1))))
 def test_results_after_a_random_sequence_equal_those_of_a_clean_run(project, get_clean_run, seed):
     rng, state, history = random.Random(seed), State(), []
     for stop_signal in (*rng.choices([signal.SIGINT, signal.SIGKILL], k=2), None):

@@ -12,12 +12,18 @@ from gogi.io.atomic import atomic_write
 HASH_DIRECTORY = Path("results/hashes")
 
 
+def delete_output_hashes(outputs: Iterable[Path]) -> None:
+    """Call this before a job writes `outputs`, or an interruption would make its new files look damaged."""
+    for output in outputs:
+        _get_record_path(output).unlink(missing_ok=True)
+
+
 def record_output_hashes(outputs: Sequence[Path], linked_files: Iterable[Path] = ()) -> None:
     """Write a record for each of a job's `outputs`. That of the first also covers the job's `linked_files`."""
     for index, output in enumerate(outputs):
         files = [*list_files(output), *(map(str, linked_files) if index == 0 else ())]
         hashes = {file: compute_content_hash(Path(file)) for file in files if Path(file).is_file()}
-        with atomic_write(HASH_DIRECTORY / f"{hashlib.sha256(bytes(output)).hexdigest()[:24]}.json") as temporary_path:
+        with atomic_write(_get_record_path(output)) as temporary_path:
             temporary_path.write_text(json.dumps({"output": str(output), "hashes": hashes}))
 
 
@@ -36,6 +42,10 @@ def find_damaged_outputs() -> dict[Path, list[Path]]:
                 if files := [file for file, expected in hashes.items() if _hash_if_present(file) != expected]:
                     damaged[output] = files
     return damaged
+
+
+def _get_record_path(output: Path) -> Path:
+    return HASH_DIRECTORY / f"{hashlib.sha256(bytes(output)).hexdigest()[:24]}.json"
 
 
 def _hash_if_present(file: Path) -> str | None:

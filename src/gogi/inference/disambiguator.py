@@ -129,8 +129,10 @@ class Disambiguator:
             raise GogiError(f"`top` must be at least 1, not {top}.")
         word_count = 0
         for batch in iterate_batches(targets, lambda item: len(item[1].instance.candidates)):
+            if word_count:
+                progress.update("disambiguating words", word_count)
             yield from self._rank_senses(batch, top)
-            progress.update("disambiguating words", word_count := word_count + len(batch))
+            word_count += len(batch)
 
     def _rank_senses(self, targets: Sequence[tuple[int | str, TargetWord]], top: int) -> list[DisambiguatedWord]:
         instances = self._featurizer.remove_dropped_candidates([target.instance for _, target in targets])

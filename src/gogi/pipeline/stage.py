@@ -15,7 +15,7 @@ from pydantic import TypeAdapter
 
 from gogi.cache.artifact_cache import CACHE_DIRECTORY, get_or_compute
 from gogi.cache.fingerprint import compute_digest, compute_stage_digest
-from gogi.cache.output_hashes import record_output_hashes
+from gogi.cache.output_hashes import delete_output_hashes, record_output_hashes
 from gogi.devices.garbage_collector import configure_garbage_collector
 from gogi.devices.gpus import acquire_gpu_slot
 from gogi.devices.hardware import configure_job_threads, count_usable_cores
@@ -52,6 +52,7 @@ def run_stage(main: StageMain, cache_name: str | None = None) -> None:
     _limit_threads(arguments)
     configure_garbage_collector()
     with report_user_errors():
+        delete_output_hashes(declared_outputs)
         if cache_name:
             _run_cached(main, parameters, arguments, plugins, CACHE_DIRECTORY / cache_name.format(**arguments))
         else:

@@ -13,7 +13,7 @@ from gogi.inference.catalog import Catalog
 from gogi.review.corrections import Corrections, Outcome
 from gogi.review.decisions import Decision, FindingKey, edit_decisions, list_texts, read_decisions
 from gogi.review.migration import migrate_decisions
-from gogi.review.source_config import read_source_config
+from gogi.review.source_config import is_source_unchanged, read_source_config
 
 DECISION_COLUMNS = dict.fromkeys(["time", "verdict", "outcome", "kind", "sense_id", "other_id", "parent_id"], str)
 DECISION_COLUMNS |= TEXT_COLUMNS
@@ -114,7 +114,8 @@ class Review:
     def _apply_to_source(self, decisions: list[Decision]) -> Corrections:
         """If the source is not readable, as beside results from another machine, the run's dictionary stands in."""
         with suppress(GogiError):
-            if decisions and (config := read_source_config(self._catalog.directory)).format != "wordnet":
+            config = read_source_config(self._catalog.directory)
+            if decisions and not is_source_unchanged(self._catalog.directory, config):
                 source = read_dictionary(config)
                 return Corrections({sense.sense_id: sense for sense in source.senses}, source.edges, decisions)
         return self._apply_decisions(decisions)

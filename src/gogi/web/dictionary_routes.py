@@ -1,6 +1,7 @@
 """The routes that browse the dictionary, and that apply the run's models."""
 
 import threading
+from contextlib import suppress
 from dataclasses import asdict
 from typing import Annotated, Any
 
@@ -56,11 +57,14 @@ def describe_run(provider: Provider) -> Json:
     with provider.acquire_workbench() as workbench:
         catalog = workbench.catalog
         language = next(iter(catalog.senses.values())).conventions.language
+        copy_suffixes = []
+        with suppress(GogiError):  # the export reports it
+            copy_suffixes = list_copy_suffixes(read_source_config(catalog.directory))
         return {
             "sense_count": len(catalog.senses),
             "language": language,
             "settings": list(catalog.setting_paths),
-            "copy_suffixes": list_copy_suffixes(read_source_config(catalog.directory)),
+            "copy_suffixes": copy_suffixes,
         }
 
 
