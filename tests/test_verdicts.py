@@ -173,3 +173,19 @@ def test_validation_verdicts_select_and_test_verdicts_are_reported(tmp_path):
     validation = build_effects(placement=["helps", "hurts"]).assign(part="valid")
     effects, settings, _ = write_tables(tmp_path, pd.concat([test, validation]), build_controls(0.5, 0.2, 0.2))
     assert (effects["verdict"].tolist(), settings) == (["helps", "helps"], ["B", "B"])
+
+
+@pytest.mark.parametrize(("count", "expected"), [(100, "can't tell"), (1000, "no effect")])
+def test_equal_scores_of_changed_text_have_the_interval_of_the_rule_of_three(count, expected):
+    ids = list(map(str, range(count)))
+    columns = {
+        "sense_id": ids,
+        "parent_id": ids,
+        "vectors": "v",
+        "model": "reranker",
+        "seed": 0,
+        "reciprocal_rank": 1.0,
+    }
+    instances = pd.concat([pd.DataFrame(columns | {"setting": setting, "split": "folds"}) for setting in "AB"])
+    (row,) = compare_settings([Step("B", "A", 8, True)], instances, lambda _: instances, SCHEMA, False).itertuples()
+    assert (row.verdict, row.ci_high) == (expected, pytest.approx(3 / count, rel=0.01))

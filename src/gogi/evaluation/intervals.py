@@ -41,6 +41,14 @@ def compute_margin_of_error(
     return max(math.hypot(*margins), min_margin)
 
 
+def compute_zero_count_margin(instance_count: int) -> float:
+    """Return the rule of three: the fraction of instances that can differ although none of `instance_count` does.
+
+    A bootstrap of no differences has no variance. Scores are from 0 to 1, so this bounds their mean.
+    """
+    return -math.log(ALPHA) / instance_count
+
+
 def estimate_replicate_variances(values: DoubleArray, units: IntArray, replicates: IntArray) -> tuple[float, float]:
     """Return the variance of the mean of `values` from the spread between `replicates`, and from that within them."""
     labels, indices, sizes = np.unique(replicates, return_inverse=True, return_counts=True)

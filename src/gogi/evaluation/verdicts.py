@@ -10,7 +10,7 @@ from scipy.special import ndtri
 
 from gogi.arrays import IntArray
 from gogi.evaluation.instances import InstanceSchema
-from gogi.evaluation.intervals import ALPHA, compute_margin_of_error
+from gogi.evaluation.intervals import ALPHA, compute_margin_of_error, compute_zero_count_margin
 from gogi.evaluation.replicates import MIN_SEEDS
 from gogi.evaluation.steps import Step
 
@@ -56,7 +56,7 @@ def compare_settings(
         for labels in seed_counts.to_dict("records"):
             seed_count = labels.pop("seed")
             after, before = (_select_rows(instances, labels | {"setting": name}) for name in (step.setting, step.base))
-            estimate = _estimate_difference(after, before, schema, alpha)
+            estimate = _estimate_difference(after, before, schema, alpha, step.senses_changed > 0)
             verdict = get_verdict(
                 step, seed_count >= MIN_SEEDS or not is_stochastic, estimate["ci_low"], estimate["ci_high"]
             )
@@ -83,7 +83,7 @@ def _select_rows(instances: pd.DataFrame, labels: Mapping[str, str]) -> pd.DataF
 
 
 def _estimate_difference(
-    after: pd.DataFrame, before: pd.DataFrame, schema: InstanceSchema, alpha: float
+    after: pd.DataFrame, before: pd.DataFrame, schema: InstanceSchema, alpha: float, is_changed: bool
 ) -> dict[str, float]:
     """Return the mean difference on the common instances, and its interval, which is NaN below MIN_UNITS units."""
     keys = list(schema.instance_columns)
@@ -99,6 +99,8 @@ def _estimate_difference(
     margin = np.nan
     if unit_count >= MIN_UNITS:
         margin = compute_margin_of_error(values, units, alpha, _list_replicate_assignments(instances, [after, before]))
+        if is_changed and not values.any():
+            margin = compute_zero_count_margin(len(values))
     interval = {"ci_low": mean - margin, "ci_high": mean + margin}
     interval["min_detectable"] = margin * (1 + ndtri(POWER) / ndtri(1 - alpha / 2))
     return {"difference": mean, **interval, "instances": len(values), "units": unit_count}
