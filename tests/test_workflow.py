@@ -16,7 +16,9 @@ from gogi.cli import main
 
 pytestmark = pytest.mark.xdist_group("sample")
 SETTINGS = ["A", "B", "B12345"]  # a change of the graph, and a change of the text
-CONFIG = {"cleaning": {"run": SETTINGS}}
+TEXT_EDITS = ["strip_labels", "fill_reading", "normalise_symbols", "fill_spelling"]
+TEXT_EDITS += ["strip_notes", "strip_parentheses", "strip_examples"]
+CONFIG = {"cleaning": {"run": SETTINGS, "settings": {"B12345": {"base": "B", "edits": TEXT_EDITS}}}}
 
 
 @pytest.fixture(scope="module")

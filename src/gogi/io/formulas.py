@@ -9,7 +9,12 @@ _NEGATIVE_NUMBER = re.compile(r"-\d+(?:\.\d+)?")
 
 def escape_formula(text: str) -> str:
     """Prefix `text` with an apostrophe if a spreadsheet would evaluate it as a formula."""
-    return f"'{text}" if _ESCAPABLE.match(text) and not _NEGATIVE_NUMBER.fullmatch(text) else text
+    return f"'{text}" if _ESCAPABLE.match(text) else text
+
+
+def escape_value(text: str) -> str:
+    """As `escape_formula`, for a cell that may hold a number, which stays one."""
+    return text if _NEGATIVE_NUMBER.fullmatch(text) else escape_formula(text)
 
 
 def unescape_formula(text: str) -> str:

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from gogi.errors import GogiError
 from gogi.io.atomic import atomic_write
-from gogi.io.formulas import escape_formula
+from gogi.io.formulas import escape_value
 
 Value = str | int | float
 Rows = Iterable[Sequence[Value]]
@@ -66,8 +66,8 @@ def write_rows(path: Path, columns: Columns, rows: Rows, separator: str = "\t", 
 def _write_csv(path: Path, columns: Columns, rows: Rows) -> None:
     with path.open("w", encoding="utf-8-sig", newline="") as file:  # Excel requires the byte order mark
         writer = csv.writer(file)
-        writer.writerow(map(escape_formula, columns))
-        writer.writerows([escape_formula(format_value(value)) for value in row] for row in rows)
+        writer.writerow(map(escape_value, columns))
+        writer.writerows([escape_value(format_value(value)) for value in row] for row in rows)
 
 
 def _write_json_lines(path: Path, columns: Columns, rows: Rows) -> None:

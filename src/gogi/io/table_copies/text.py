@@ -4,7 +4,7 @@ import json
 import re
 from collections.abc import Iterator
 
-from gogi.io.formulas import escape_formula
+from gogi.io.formulas import escape_value
 from gogi.io.schema import Table, format_cell, normalize_header
 from gogi.io.source_text import TextEdit, apply_text_edits
 from gogi.io.table_copies.changes import CellReference, CellValue, ListValue, TableChanges, get_text
@@ -23,7 +23,7 @@ def change_delimited_text(text: str, table: Table, changes: TableChanges) -> str
     cell_pattern = re.compile(rf'( *)("(?:[^"]|"")*+"|{unquoted})' if table.is_quoted else f"( *)({unquoted})")
 
     def format_value(value: CellValue, was_quoted: bool) -> str:
-        cell = escape_formula(get_text(table, value)) if table.is_escaped else get_text(table, value)
+        cell = escape_value(get_text(table, value)) if table.is_escaped else get_text(table, value)
         if not table.is_quoted:
             return " ".join(re.split(r"[\t\r\n]+", cell))
         needs_quotes = was_quoted or any(character in cell for character in f'{delimiter}"\r\n')
