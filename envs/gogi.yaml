@@ -33,6 +33,7 @@ dependencies:
       - sentence-transformers==6.3.0
       - smart_open==7.7.1
       - spacy==3.8.21
+      - threadpoolctl==3.8.0
       - torch==2.16.0
       - transformers==5.27.1
       - typer==0.37.1

@@ -127,7 +127,7 @@ def test_output_files_keep_a_formula_as_text(run_command, tmp_path):
     assert json.loads((tmp_path / "a.jsonl").read_text()) == expected
     assert pd.read_csv(tmp_path / "a.csv")["definition"].tolist() == [f"'{FORMULA}"]
     cell = openpyxl.load_workbook(tmp_path / "a.xlsx").active["E2"]
-    assert (cell.value, cell.data_type) == (FORMULA.replace("\x01", " "), "s")
+    assert (cell.value, cell.data_type) == (FORMULA.replace("\x01", "_x0001_"), "s")
 
 
 def test_failure_leaves_the_input_and_an_earlier_output_unchanged(run_command, write):

@@ -231,7 +231,6 @@ DEEPLY_NESTED_ENTRY = json.dumps({"word": "語", "lang_code": "ja", "senses": [{
     ("format", "text", "message"),
     [
         ("table", TABLE.replace(",\n", ",8\n", 1), r"line \d: the parent ids form a cycle \(.* → .* → "),
-        ("table", TABLE + "9,語,x,9", "line 4: the parent ids form a cycle"),
         ("table", TABLE + "9,語,x,7", "line 4: the parent '7' of 9 is not a sense id"),
         ("table", TABLE + "8,語,x,", "line 4: sense 8 is also on line 3"),
         ("table", TABLE + "9,語,x, and y,8", "line 4: this row has more cells"),

@@ -19,6 +19,7 @@ _LANGUAGES_BY_ENCODINGS = {
 }
 _MIN_CONFIDENCE = 0.001  # damaged multibyte text scores below this as Windows-1252
 _MIN_SILENT_CONFIDENCE = 0.1
+_WESTERN_WEIGHT_IN_JAPANESE = 0.2  # a prior, which decides for a few kanji among much ASCII
 _MAX_DAMAGED_FRACTION = 0.2  # of the non-ASCII characters of a UTF-8 file
 _EXCERPT = re.compile(r"[ -~]{0,20}[^\0-\x7f][^\r\n]{0,20}")
 logger = logging.getLogger(__name__)
@@ -35,13 +36,16 @@ def detect_encoding(sample: bytes, language: str | None = None, name: object = "
         return "utf-8"
     import chardet
 
-    result = chardet.detect(
+    results = chardet.detect_all(
         sample,
+        ignore_threshold=True,
         max_bytes=len(sample),
         compat_names=False,
         include_encodings=_list_candidates(language),
         no_match_encoding=None,
     )
+    western_weight = _WESTERN_WEIGHT_IN_JAPANESE if language in (None, "ja") else 1
+    result = max(results, key=lambda item: item["confidence"] * (western_weight if item["encoding"] == "cp1252" else 1))
     if not (encoding := result["encoding"]) or (encoding == "cp1252" and result["confidence"] < _MIN_CONFIDENCE):
         return "utf-8"
     if result["confidence"] < _MIN_SILENT_CONFIDENCE:

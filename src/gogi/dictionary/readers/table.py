@@ -1,7 +1,7 @@
 """Reads the `table` format: a table with one row per sense, or a pre-split graph's directory."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Container
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -71,10 +71,9 @@ def read_sense_table(path: Path, options: DictionaryConfig) -> SenseTable:
             builder.add_sense(sense, location)
             senses[sense_id] = sense
         references.append((row, sense_id, normalize_id(parent_id), location))
-    resolver = _ParentResolver(senses)
     parents_by_row: dict[str, dict[int, str | None]] = {}
     for row, sense_id, parent_id, location in references:
-        resolved_id = resolver.resolve_id(parent_id, sense_id)
+        resolved_id = _resolve_parent_id(parent_id, sense_id, senses)
         parents_by_row.setdefault(sense_id, {})[row] = resolved_id
         if resolved_id:
             builder.add_edge(sense_id, resolved_id, location)
@@ -99,20 +98,13 @@ def _read_table(path: Path, options: DictionaryConfig) -> Table:
     return table
 
 
-class _ParentResolver:
-    def __init__(self, sense_ids: Iterable[str]) -> None:
-        self._sense_ids = set(sense_ids)
-        self._ids_by_number: dict[str, list[str]] = {}
-        for match in filter(None, map(_INTEGER.fullmatch, self._sense_ids)):
-            self._ids_by_number.setdefault(match[1], []).append(match[0])
-
-    def resolve_id(self, parent_id: str, child_id: str) -> str | None:
-        """Return the id that `parent_id` refers to, or None for a root. An exact match takes precedence."""
-        if parent_id not in self._sense_ids:
-            # pandas writes an integer column with missing values as floats, and a spreadsheet shows 1 as 0001.
-            number = match[1] if (match := _INTEGER.fullmatch(parent_id)) else ""
-            if len(equivalents := self._ids_by_number.get(number, [])) == 1:
-                parent_id = equivalents[0]
-            elif not parent_id or number == "0" or parent_id in _MISSING_VALUES:
-                return None
-        return None if parent_id == child_id else parent_id
+def _resolve_parent_id(parent_id: str, child_id: str, sense_ids: Container[str]) -> str | None:
+    """Return the id that `parent_id` refers to, or None for a root. An exact match takes precedence."""
+    if parent_id not in sense_ids:
+        # pandas writes an integer column with missing values as floats, and a spreadsheet shows 1 as 0001.
+        number = match[1] if (match := _INTEGER.fullmatch(parent_id)) else ""
+        if number and (equivalents := [key for key in (number, f"{number}.0") if key in sense_ids]):
+            parent_id = equivalents[0]
+        elif not parent_id or number == "0" or parent_id in _MISSING_VALUES:
+            return None
+    return None if parent_id == child_id else parent_id
