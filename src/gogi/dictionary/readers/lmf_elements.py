@@ -69,11 +69,11 @@ class WordnetElements:
     def borrow_hypernyms(self, child_ids: set[str]) -> Iterator[tuple[str, str]]:
         """Yield the nearest ancestors that other lexicons give each of `child_ids` through the interlingual index."""
         other_lexicons = [lexicon for lexicon in self.all_lexicons if lexicon not in self.lexicons]
-        own_ids = {ili: synset.attrib["id"] for synset in self.synsets if (ili := get_ili(synset))}
+        ids_by_ili = {ili: synset.attrib["id"] for synset in self.synsets if (ili := get_ili(synset))}
         counterparts = {
-            synset.attrib["id"]: own_ids[ili]
+            synset.attrib["id"]: ids_by_ili[ili]
             for synset in list_synsets(other_lexicons)
-            if (ili := get_ili(synset)) in own_ids
+            if (ili := get_ili(synset)) in ids_by_ili
         }
         parents = defaultdict[str, list[str]](list)
         for _, child, parent in iterate_hypernyms(other_lexicons):

@@ -66,12 +66,12 @@ def _add_edges(builder: DictionaryBuilder, elements: WordnetElements) -> None:
     for relation, child, parent in iterate_hypernyms(elements.lexicons):
         relation.is_read = True
         pairs[child, parent] = None
-    own_pairs = [(child, parent) for child, parent in pairs if child in sense_ids and parent in sense_ids]
-    borrowed_pairs = elements.borrow_hypernyms(sense_ids.keys() - {child for child, _ in own_pairs})
-    edges = [Edge(sense_ids[child], sense_ids[parent]) for child, parent in (*own_pairs, *borrowed_pairs)]
+    stated_pairs = [(child, parent) for child, parent in pairs if child in sense_ids and parent in sense_ids]
+    borrowed_pairs = elements.borrow_hypernyms(sense_ids.keys() - {child for child, _ in stated_pairs})
+    edges = [Edge(sense_ids[child], sense_ids[parent]) for child, parent in (*stated_pairs, *borrowed_pairs)]
     for edge in (acyclic_edges := break_cycles(edges)):
         builder.add_edge(*edge, (elements.root.document.path, None))
-    builder.excluded_counts["hypernym relations to a synset that is not in the file"] += len(pairs) - len(own_pairs)
+    builder.excluded_counts["hypernym relations to a synset that is not in the file"] += len(pairs) - len(stated_pairs)
     builder.excluded_counts["hypernym relations that close a cycle"] += len(edges) - len(acyclic_edges)
 
 

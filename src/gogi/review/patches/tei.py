@@ -60,13 +60,13 @@ class TeiSource:
             if not is_merged and set(parent_ids) == set(source_hierarchy.list_parents(sense_id)):
                 continue
             element = self._get_element(sense_id)
-            own_links = list_children(element, {"xr"})
-            is_nesting_replaced = any(node.get("subtype") == REPLACES_NESTING for node in own_links)
+            sense_links = list_children(element, {"xr"})
+            is_nesting_replaced = any(node.get("subtype") == REPLACES_NESTING for node in sense_links)
             stated_ids = set()
             for link in links_by_child[sense_id]:
                 # The links of a merged sense are not read, so only its child's own link can state an edge.
                 is_retained = corrections.resolve_id(link.edge.parent) in parent_ids and (
-                    link.element in own_links or link.edge.parent not in corrections.original_by_duplicate
+                    link.element in sense_links or link.edge.parent not in corrections.original_by_duplicate
                 )
                 if is_retained and not is_nesting_replaced:
                     stated_ids.add(corrections.resolve_id(link.edge.parent))
@@ -74,7 +74,7 @@ class TeiSource:
                     self._remove_link(link)
             if is_merged:
                 continue
-            for node in own_links if is_nesting_replaced else ():
+            for node in sense_links if is_nesting_replaced else ():
                 if node.get("subtype") == REPLACES_NESTING:
                     self._editor.remove_node(node)
             new_ids = [parent_id for parent_id in parent_ids if parent_id not in stated_ids]

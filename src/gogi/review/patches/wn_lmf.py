@@ -12,7 +12,7 @@ from gogi.review.corrections import Corrections
 
 # The order of the children of a <Synset> and of a <Sense> in the DTD.
 _CHILD_ORDER = ("Definition", "ILIDefinition", "SynsetRelation", "SenseRelation", "Example", "Count")
-_OWN_ATTRIBUTES = ("id", "ili", "members", "synset", "n", "dc:identifier", "dc:type", "dc:title")
+_UNMERGED_ATTRIBUTES = ("id", "ili", "members", "synset", "n", "dc:identifier", "dc:type", "dc:title")
 _REFERENCE_ATTRIBUTES = ("synset", "target", "sourceSense", "senses", "members")
 
 
@@ -118,7 +118,7 @@ class WordnetSource:
             self._editor.remove_node(duplicate)
             duplicates_by_original[original].append(duplicate)
             for name, value in duplicate.items():
-                if name not in _OWN_ATTRIBUTES and not self._editor.get_attribute(original, name):
+                if name not in _UNMERGED_ATTRIBUTES and not self._editor.get_attribute(original, name):
                     self._editor.set_attribute(original, name, value)
         owners = [
             node for node in self._elements.root.list_descendants() if len(node) or node in duplicates_by_original
