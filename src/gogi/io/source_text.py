@@ -24,9 +24,6 @@ class SourceText:
         check_text(text, self.path, 1)
         return text
 
-    def can_encode(self, text: str) -> bool:
-        return text.encode(self.encoding, "replace").decode(self.encoding) == text
-
     def encode_text(self, text: str) -> bytes:
         """Return `text`, a changed version of this file, in its encoding. Unchanged lines retain their bytes.
 
